@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+cmake_minimum_required(VERSION 3.18)
+project(gr-covsense VERSION 0.1.0 LANGUAGES CXX C)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(COVSENSE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+set(ENABLE_TESTING OFF CACHE BOOL "GNU Radio's Boost unit tests, which this module does not use")
+find_package(Gnuradio 3.10 REQUIRED COMPONENTS fft)
+include(GNUInstallDirs)
+set(COVSENSE_PYTHON ${PYTHON_EXECUTABLE} CACHE FILEPATH "The Python that the covsense command runs on")
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${COVSENSE_WERROR}>:-Werror>)
+
+add_subdirectory(python)
+install(DIRECTORY grc/ DESTINATION share/gnuradio/grc/blocks FILES_MATCHING PATTERN "*.yml")
+install(DIRECTORY examples/ DESTINATION share/gnuradio/examples/covsense)
