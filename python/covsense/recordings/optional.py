@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Libraries that only one file format needs."""
+
+import importlib
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+from types import ModuleType
+
+
+def require(package: str, format: str) -> ModuleType:
+    """Import `package`, or say how to install it."""
+    try:
+        return importlib.import_module(package)
+    except ImportError as error:
+        raise ImportError(
+            f"reading {format} needs the {package} package ({error}); add it with: "
+            f"{shlex.quote(sys.executable)} -m pip install {_pip_options()}{package}"
+        ) from error
+
+
+def _pip_options() -> str:
+    """Debian's and Ubuntu's own Python refuses a plain `pip install`."""
+    marker = Path(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED")
+    managed = sys.prefix == sys.base_prefix and marker.exists()
+    return "--user --break-system-packages " if managed else ""

@@ -1,0 +1,175 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""SigMF recordings and archives.
+
+The sigmf library checks the metadata. Its sample access is not used: it maps the whole file,
+fails on a last partial sample, and scales in its own way.
+"""
+
+import json
+import tarfile
+import warnings
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from .encoding import Encoding
+from .optional import require
+from .recording import Recording, Segment
+
+# Only the fields that are read are checked, so a flaw elsewhere does not refuse a capture.
+_GLOBAL_FIELDS = ("datatype", "sample_rate", "num_channels", "offset", "dataset", "trailing_bytes")
+_CAPTURE_FIELDS = ("sample_start", "frequency", "datetime", "global_index", "header_bytes")
+
+Fields = dict[str, Any]
+
+
+class _Dataset(NamedTuple):
+    path: Path
+    offset: int
+    size: int
+
+
+def open_sigmf(path: Path) -> Recording:
+    """`path` is the metadata, the data or an archive."""
+    if path.suffix.lower() in (".sigmf-meta", ".sigmf-data"):
+        info, captures, dataset = _open_pair(path)
+    else:
+        info, captures, dataset = _open_archive(path)
+    encoding = Encoding.parse(info["core:datatype"])
+    if encoding is None:
+        raise ValueError(f"core:datatype is {info['core:datatype']!r}, which SigMF does not define")
+    channels = int(info.get("core:num_channels", 1))
+    segments = _segments(info, captures, dataset, encoding.sample_bytes * channels)
+    rate = info.get("core:sample_rate")
+    return Recording(dataset.path, encoding, segments, channels, rate and float(rate))
+
+
+def _open_pair(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
+    meta = _sibling(path, ".sigmf-meta")
+    if not meta.is_file():
+        raise ValueError(f"its metadata, {meta.name}, is missing; give the format to read it raw")
+    info, captures = _parse_metadata(meta.read_bytes())
+    data = _sibling(path, ".sigmf-data")
+    if "core:dataset" in info:
+        data = path.with_name(info["core:dataset"])
+    if not data.is_file():
+        raise ValueError(f"its samples, {data.name}, are missing")
+    return info, captures, _Dataset(data, 0, data.stat().st_size)
+
+
+def _sibling(path: Path, suffix: str) -> Path:
+    return path.with_suffix(suffix.upper() if path.suffix.isupper() else suffix)
+
+
+def _open_archive(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
+    try:
+        with tarfile.open(path, "r:") as archive:
+            files = {PurePosixPath(m.name): m for m in archive if m.isfile() and not m.issparse()}
+            # macOS's tar adds a "._" file beside each one.
+            metas = [n for n in files if n.suffix == ".sigmf-meta" and not n.name.startswith("._")]
+            if len(metas) != 1:
+                raise ValueError(f"it holds {len(metas)} recordings; unpack it to read one")
+            text = archive.extractfile(files[metas[0]])
+            assert text is not None
+            info, captures = _parse_metadata(text.read())
+    except tarfile.TarError as error:
+        raise ValueError(
+            f"not a whole, uncompressed SigMF archive ({error}); unpack it if it is compressed"
+        ) from error
+    data = metas[0].with_suffix(".sigmf-data")
+    if data not in files and "core:dataset" in info:
+        data = data.with_name(info["core:dataset"])
+    if data not in files:
+        raise ValueError(f"its samples, {data}, are missing or stored sparse; unpack the archive")
+    return info, captures, _Dataset(path, files[data].offset_data, files[data].size)
+
+
+def _parse_metadata(text: bytes) -> tuple[Fields, list[Fields]]:
+    """The global fields and the captures, checked against SigMF's schema."""
+    sigmf = require("sigmf", "SigMF")
+    from jsonschema import ValidationError
+
+    try:
+        metadata = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the metadata is not JSON ({error})") from error
+    if not isinstance(metadata, dict) or not isinstance(metadata.get("global"), dict):
+        raise ValueError('the metadata is not SigMF: it has no "global" object')
+    captures = metadata.get("captures") or []
+    if not isinstance(captures, list) or not all(isinstance(c, dict) for c in captures):
+        raise ValueError('the metadata is not SigMF: "captures" must be a list of objects')
+
+    info = _select(metadata["global"], _GLOBAL_FIELDS)
+    captures = [_select(capture, _CAPTURE_FIELDS) for capture in captures]
+    times = [capture.pop("core:datetime", None) for capture in captures]
+    try:
+        sigmf.SigMFFile({"global": info, "captures": captures, "annotations": []}).validate()
+    except ValidationError as error:
+        place = "/".join(map(str, error.absolute_path)) or "metadata"
+        raise ValueError(f"invalid SigMF {place}: {error.message}") from error
+
+    unreadable = []
+    for capture, time in zip(captures, times, strict=True):
+        capture["unix_time"] = None if time is None else _unix_time(str(time))
+        if time is not None and capture["unix_time"] is None:
+            unreadable.append(time)
+    if unreadable:
+        warnings.warn(
+            f"ignoring core:datetime {unreadable[0]!r}: SigMF's form is 2024-01-31T12:00:00.5Z",
+            stacklevel=6,
+        )
+    return info, captures
+
+
+def _unix_time(text: str) -> float | None:
+    """None unless `text` is an ISO 8601 time with its zone."""
+    from dateutil.parser import isoparse  # type: ignore[import-untyped]
+
+    try:
+        time = isoparse(text)
+    except (ValueError, OverflowError):
+        return None
+    return time.timestamp() if time.tzinfo else None
+
+
+def _select(fields: Fields, names: tuple[str, ...]) -> Fields:
+    keys = (f"core:{name}" for name in names)
+    return {key: fields[key] for key in keys if fields.get(key) is not None}
+
+
+def _segments(
+    info: Fields, captures: list[Fields], dataset: _Dataset, frame_bytes: int
+) -> tuple[Segment, ...]:
+    """One segment for each capture that has samples in the dataset."""
+    captures = captures or [{"core:sample_start": 0}]
+    starts = [int(capture["core:sample_start"]) for capture in captures]
+    # Writers count either from core:offset or from the start of the file.
+    origin = int(info.get("core:offset", 0))
+    if starts[0] >= origin:
+        starts = [start - origin for start in starts]
+    if starts[0] > 0:
+        starts, captures = [0, *starts], [{}, *captures]
+
+    sample_bytes = dataset.size - int(info.get("core:trailing_bytes", 0))
+    segments: list[Segment] = []
+    header_bytes, frequency, skew = 0, None, 0
+    for index, (start, capture) in enumerate(zip(starts, captures, strict=True)):
+        header_bytes += int(capture.get("core:header_bytes", 0))
+        stop = (sample_bytes - header_bytes) // frame_bytes
+        if index + 1 < len(starts):
+            stop = min(stop, starts[index + 1])
+        if "core:frequency" in capture:
+            frequency = float(capture["core:frequency"])
+        if stop <= start:
+            continue
+        # The receiver's sample count runs ahead of the file's by the samples lost so far.
+        first = capture.get("core:sample_start", start)
+        previous_skew, skew = skew, capture.get("core:global_index", first) - first
+        after_gap = bool(segments) and skew != previous_skew
+        offset = dataset.offset + header_bytes + start * frame_bytes
+        time = capture.get("unix_time")
+        if time is None and segments and (rate := info.get("core:sample_rate")):
+            before = segments[-1]
+            if before.time is not None and skew >= previous_skew:
+                time = before.time + (start - before.start + skew - previous_skew) / rate
+        segments.append(Segment(start, stop, offset, frequency, time, after_gap))
+    return tuple(segments)
