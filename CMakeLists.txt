@@ -13,12 +13,13 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(ENABLE_TESTING OFF CACHE BOOL "GNU Radio's Boost unit tests, which this module does not use")
-find_package(Gnuradio 3.10 REQUIRED COMPONENTS fft)
+find_package(Gnuradio 3.10 REQUIRED)
 include(GNUInstallDirs)
 set(COVSENSE_PYTHON ${PYTHON_EXECUTABLE} CACHE FILEPATH "The Python that the covsense command runs on")
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${COVSENSE_WERROR}>:-Werror>)
 
+add_subdirectory(lib)
 add_subdirectory(python)
 install(DIRECTORY grc/ DESTINATION share/gnuradio/grc/blocks FILES_MATCHING PATTERN "*.yml")
 install(DIRECTORY examples/ DESTINATION share/gnuradio/examples/covsense)

@@ -1,2 +1,24 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Spectrum sensing from covariance matrices and higher-order statistics."""
+
+from .recordings import Recording, read_recording
+from .sensing.blocks import covariance, detector, spectrum_sensor
+from .sensing.covariance import sample_covariance
+from .sensing.profile import NoiseProfile
+from .sensing.results import Detections, Event
+from .sensing.sensor import METHODS, Sensor, sense
+
+__all__ = [
+    "METHODS",
+    "Detections",
+    "Event",
+    "NoiseProfile",
+    "Recording",
+    "Sensor",
+    "covariance",
+    "detector",
+    "read_recording",
+    "sample_covariance",
+    "sense",
+    "spectrum_sensor",
+]

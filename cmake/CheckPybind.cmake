@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Bindings that do not share pybind11's internals with GNU Radio's build cleanly, and then fail
+# to import with "unknown base type". The internals' name is in GNU Radio's own module.
+execute_process(
+    COMMAND ${PYTHON_EXECUTABLE} -c "from gnuradio.gr import gr_python; print(gr_python.__file__)"
+    OUTPUT_VARIABLE gr_module
+    OUTPUT_STRIP_TRAILING_WHITESPACE
+    RESULT_VARIABLE import_failed)
+if(import_failed)
+    message(FATAL_ERROR "${PYTHON_EXECUTABLE} cannot import gnuradio; check PYTHONPATH")
+endif()
+
+set(probe ${CMAKE_CURRENT_BINARY_DIR}/pybind_probe)
+file(WRITE ${probe}.cc "#include <pybind11/pybind11.h>\nconst char* id = PYBIND11_INTERNALS_ID;\n")
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+try_compile(
+    probe_built ${probe} ${probe}.cc
+    CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${pybind11_INCLUDE_DIRS};${PYTHON_INCLUDE_DIRS}"
+    COPY_FILE ${probe}.a)
+if(NOT probe_built)
+    message(FATAL_ERROR "pybind11 does not compile; are Python's headers installed?")
+endif()
+
+file(STRINGS ${gr_module} theirs REGEX "__pybind11_internals_v" LIMIT_COUNT 1)
+file(STRINGS ${probe}.a ours REGEX "__pybind11_internals_v" LIMIT_COUNT 1)
+string(REGEX MATCH "__pybind11_internals_v[A-Za-z0-9_]*" theirs "${theirs}")
+string(REGEX MATCH "__pybind11_internals_v[A-Za-z0-9_]*" ours "${ours}")
+if(theirs AND NOT theirs STREQUAL ours)
+    message(
+        FATAL_ERROR
+            "GNU Radio's bindings use ${theirs}, but pybind11 ${pybind11_VERSION} and this compiler "
+            "give ${ours}. Use the version that `gnuradio-config-info --pybind` prints "
+            "(-Dpybind11_DIR=...), and the compiler that built GNU Radio.")
+endif()

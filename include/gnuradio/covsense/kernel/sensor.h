@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/covsense/kernel/results.h>
+#include <gnuradio/covsense/kernel/timeline.h>
+
+namespace gr::covsense::kernel {
+
+class judge;
+
+//! What the two detectors share: everything after a window has been measured.
+class COVSENSE_API sensing
+{
+public:
+    virtual ~sensing();
+
+    //! Takes effect from the next window, at no cost.
+    void set_pfa(double pfa);
+    kernel::timeline& timeline();
+    const geometry& shape() const;
+    //! Why windows cannot be judged at present, or nothing.
+    std::string complaint() const;
+    //! Ends the event that is still open, if any.
+    void finish(findings& out);
+
+protected:
+    sensing(const sensing_settings& settings, bool from_matrices);
+
+    std::unique_ptr<judge> d_judge;
+};
+
+/*!
+ * \brief Samples in; a decision per window, and events, out.
+ *
+ * \code
+ * sensor watch({});
+ * findings found;
+ * watch.feed(rows, count, found);
+ * watch.finish(found);
+ * \endcode
+ */
+class COVSENSE_API sensor : public sensing
+{
+public:
+    explicit sensor(const sensing_settings& settings);
+    ~sensor() override;
+
+    //! The number of samples fed so far.
+    std::int64_t position() const;
+    //! How many windows the next \p count samples complete.
+    std::int64_t windows_in(std::int64_t count) const;
+    //! The most samples that complete no more than \p windows windows.
+    std::int64_t samples_for(std::int64_t windows) const;
+    //! Takes \p count samples from each row, and appends to \p out.
+    void feed(const float* const* rows, std::int64_t count, findings& out);
+
+private:
+    struct parts;
+    std::unique_ptr<parts> d_parts;
+};
+
+//! The same from covariance matrices, as an accumulator of the same geometry gives them.
+class COVSENSE_API matrix_detector : public sensing
+{
+public:
+    //! \p first_sample is where the first matrix's window starts.
+    explicit matrix_detector(const sensing_settings& settings,
+                             std::int64_t first_sample = 0);
+
+    //! Where the next matrix's window starts.
+    std::int64_t position() const { return d_position; }
+    void feed(const std::complex<float>* matrices, std::int64_t count, findings& out);
+
+private:
+    std::int64_t d_position;
+};
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/covsense/kernel/geometry.h>
+#include <gnuradio/covsense/kernel/noise_profile.h>
+
+#include <string>
+#include <variant>
+
+namespace gr::covsense::kernel {
+
+//! "learn" (from the stream), "white" (level unknown), white of this power, or measured.
+using noise_setting = std::variant<std::string, double, noise_profile>;
+
+//! What is known of the stream before any tag says otherwise.
+struct COVSENSE_API stream_settings {
+    std::optional<double> sample_rate;      //!< Hz
+    std::optional<double> center_frequency; //!< Hz
+    //! Seconds not judged after a retune or reset. With no known rate, 250 kS/s is
+    //! assumed.
+    double settle = 0.05;
+
+    void validate() const;
+};
+
+//! Everything that a detector can be told. The defaults are those of every interface.
+struct COVSENSE_API sensing_settings : geometry, stream_settings {
+    std::string method = "auto";
+    //! The probability that a window of noise is called occupied.
+    double pfa = 1e-3;
+    noise_setting noise = "learn";
+
+    //! Checks what does not depend on the geometry.
+    void validate_choices() const;
+};
+
+// Each throws std::invalid_argument, with the setting's name and what is allowed.
+COVSENSE_API void validate(const noise_setting& noise);
+COVSENSE_API void check_pfa(double pfa);
+COVSENSE_API void check_sample_rate(double rate);
+COVSENSE_API void check_center_frequency(double frequency);
+
+//! The names that sensing_settings::method takes.
+COVSENSE_API std::vector<std::string> detection_methods();
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/block.h>
+#include <gnuradio/covsense/kernel/settings.h>
+
+namespace gr::covsense {
+
+/*!
+ * \brief What Spectrum Sensor and Detector share.
+ *
+ * Outputs, one item per window, all but the first optional: occupied (byte), valid
+ * (byte), statistic, threshold, SNR in dB and p-value (floats). The "events" port gives a
+ * dictionary at the start and at the stop of each transmission. The tags rx_freq, rx_rate
+ * and rx_time are followed, and any message to "reset" starts learning anew.
+ *
+ * The setters may be called from any thread.
+ */
+class COVSENSE_API sensing_block : virtual public gr::block
+{
+public:
+    virtual void set_pfa(double pfa) = 0;
+    virtual void set_sample_rate(double rate) = 0;
+    //! As an rx_freq tag: a new frequency is a retune.
+    virtual void set_center_frequency(double frequency) = 0;
+    virtual void reset() = 0;
+};
+
+} // namespace gr::covsense

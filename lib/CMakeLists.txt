@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED)
+find_package(Threads REQUIRED)
+find_path(COVSENSE_BOOST_INCLUDE boost/random/normal_distribution.hpp REQUIRED)
+find_path(COVSENSE_FFTW_INCLUDE fftw3.h REQUIRED)
+find_library(COVSENSE_FFTW fftw3f REQUIRED)
+find_library(COVSENSE_FFTW_THREADS fftw3f_threads REQUIRED)
+
+# The mathematics, which knows nothing of GNU Radio.
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernel/*.cc)
+add_library(covsense-kernel OBJECT ${kernel_sources})
+set_target_properties(covsense-kernel PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(covsense-kernel PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+target_include_directories(
+    covsense-kernel SYSTEM PRIVATE ${COVSENSE_BOOST_INCLUDE} ${COVSENSE_FFTW_INCLUDE})
+target_link_libraries(covsense-kernel PRIVATE Eigen3::Eigen hwy::hwy)
+# The kernels keep arrays of vectors, which needs a fixed vector length: NEON serves Arm.
+target_compile_definitions(
+    covsense-kernel
+    PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
+# Complex products need no rescue from NaN: windows that hold one are not valid.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-fcx-fortran-rules COVSENSE_PLAIN_COMPLEX)
+target_compile_options(
+    covsense-kernel
+    PRIVATE -fno-math-errno $<$<BOOL:${COVSENSE_PLAIN_COMPLEX}>:-fcx-fortran-rules>)
+
+file(GLOB block_sources CONFIGURE_DEPENDS blocks/*.cc)
+add_library(gnuradio-covsense SHARED ${block_sources} $<TARGET_OBJECTS:covsense-kernel>)
+target_include_directories(
+    gnuradio-covsense
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(gnuradio-covsense PUBLIC cxx_std_17)
+target_link_libraries(
+    gnuradio-covsense
+    PUBLIC gnuradio::gnuradio-runtime
+    PRIVATE hwy::hwy ${COVSENSE_FFTW_THREADS} ${COVSENSE_FFTW} Threads::Threads)
+set_target_properties(
+    gnuradio-covsense
+    PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-covsense)
+install(TARGETS gnuradio-covsense EXPORT targets LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(EXPORT targets FILE gnuradio-covsenseTargets.cmake NAMESPACE gnuradio:: DESTINATION ${config_dir})
+install(FILES ${PROJECT_SOURCE_DIR}/cmake/gnuradio-covsenseConfig.cmake DESTINATION ${config_dir})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)

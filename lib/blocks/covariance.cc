@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tags.h"
+#include "window_block.h"
+
+#include <gnuradio/covsense/covariance.h>
+#include <gnuradio/covsense/kernel/accumulator.h>
+
+namespace gr::covsense {
+
+namespace {
+
+class covariance_impl : public covariance, public window_block
+{
+public:
+    covariance_impl(const kernel::geometry& shape, bool column_major)
+        : gr::block("covariance",
+                    sample_inputs(shape),
+                    gr::io_signature::make(1, 1, entries(shape) * sizeof(gr_complex))),
+          d_shape(shape),
+          d_column_major(column_major),
+          d_kernel(shape)
+    {
+        set_tag_propagation_policy(TPP_DONT);
+        want_large_buffers();
+    }
+
+    static int entries(const kernel::geometry& shape)
+    {
+        return shape.matrix_size() * shape.matrix_size();
+    }
+
+    bool start() override
+    {
+        d_announced = false;
+        return true;
+    }
+
+private:
+    int process(const float* const* rows,
+                std::int64_t& count,
+                int room,
+                gr_vector_void_star& output) override
+    {
+        count = std::min(count, d_kernel.samples_for(room));
+        if (!std::exchange(d_announced, true))
+            place_tag(0,
+                      tags::geometry_key(),
+                      tags::to_pmt(d_shape, d_windows * d_shape.step()));
+        for (const gr::tag_t& tag : incoming_tags(count)) {
+            const std::int64_t item = d_kernel.windows_in(tag.offset);
+            place_tag(item, tag.key, tag.value, tag.srcid);
+            place_tag(item,
+                      tags::origin_key(),
+                      pmt::make_tuple(
+                          tag.key, tag.value, pmt::from_uint64(d_position + tag.offset)));
+        }
+
+        const int windows = d_kernel.windows_in(count);
+        auto* const matrices = static_cast<gr_complex*>(output[0]);
+        d_kernel.feed(rows, count, matrices);
+        // A Hermitian matrix's transpose is its conjugate.
+        if (d_column_major)
+            std::for_each(matrices,
+                          matrices + std::int64_t(windows) * entries(d_shape),
+                          [](gr_complex& entry) { entry = std::conj(entry); });
+        d_position += count;
+        d_windows += windows;
+        return windows;
+    }
+
+    const kernel::geometry d_shape;
+    const bool d_column_major;
+    kernel::accumulator d_kernel;
+    std::int64_t d_position = 0, d_windows = 0;
+    bool d_announced = false;
+};
+
+} // namespace
+
+covariance::sptr covariance::make(const kernel::geometry& shape, bool column_major)
+{
+    shape.validate();
+    return gnuradio::make_block_sptr<covariance_impl>(shape, column_major);
+}
+
+} // namespace gr::covsense

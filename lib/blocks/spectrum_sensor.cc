@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "sensing_block_impl.h"
+
+#include <gnuradio/covsense/spectrum_sensor.h>
+
+namespace gr::covsense {
+
+namespace {
+
+class spectrum_sensor_impl : public spectrum_sensor, public sensing_block_impl
+{
+public:
+    spectrum_sensor_impl(const kernel::sensing_settings& settings,
+                         std::unique_ptr<kernel::sensor> sensor)
+        : gr::block("spectrum_sensor", sample_inputs(settings), outputs()),
+          sensing_block_impl(settings),
+          d_kernel(std::move(sensor))
+    {
+        want_large_buffers();
+    }
+
+private:
+    kernel::sensing* sensing() override { return d_kernel.get(); }
+    std::int64_t position() const override { return d_kernel->position(); }
+
+    int process(const float* const* rows,
+                std::int64_t& count,
+                int room,
+                gr_vector_void_star& output) override
+    {
+        count = std::min(count, d_kernel->samples_for(room));
+        for (const gr::tag_t& tag : incoming_tags(count)) {
+            follow_tag(tag.key, tag.value, position() + tag.offset);
+            place_tag(d_kernel->windows_in(tag.offset), tag.key, tag.value, tag.srcid);
+        }
+        d_kernel->feed(rows, count, d_found);
+        return emit(output);
+    }
+
+    const std::unique_ptr<kernel::sensor> d_kernel;
+};
+
+} // namespace
+
+spectrum_sensor::sptr spectrum_sensor::make(const kernel::sensing_settings& settings)
+{
+    return gnuradio::make_block_sptr<spectrum_sensor_impl>(
+        settings, std::make_unique<kernel::sensor>(settings));
+}
+
+} // namespace gr::covsense

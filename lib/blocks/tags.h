@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/covsense/kernel/timeline.h>
+#include <gnuradio/tags.h>
+
+//! The tags that these blocks read and write.
+namespace gr::covsense::tags {
+
+//! On a matrix stream: a dictionary of the geometry, and "first_sample" of that matrix.
+const pmt::pmt_t& geometry_key();
+pmt::pmt_t to_pmt(const kernel::geometry& shape, std::int64_t first_sample);
+kernel::geometry read_geometry(const pmt::pmt_t& value, std::int64_t& first_sample);
+
+//! Beside a tag moved to a window's item: the tuple (key, value, its sample's index).
+const pmt::pmt_t& origin_key();
+
+//! Tells the timeline of rx_freq, rx_rate and rx_time. Throws if the value is unusable.
+void follow(kernel::timeline& stream,
+            const pmt::pmt_t& key,
+            const pmt::pmt_t& value,
+            std::int64_t sample);
+
+} // namespace gr::covsense::tags

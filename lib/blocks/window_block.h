@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/block.h>
+#include <gnuradio/covsense/kernel/geometry.h>
+
+namespace gr::covsense {
+
+/*!
+ * \brief The scheduler's side of a block that gives one item per window.
+ *
+ * It takes whatever input there is, so a window may be longer than any buffer, and it is
+ * called once more when its input has ended.
+ */
+class window_block : virtual public gr::block
+{
+public:
+    void forecast(int noutput_items, gr_vector_int& required) override;
+    int general_work(int noutput_items,
+                     gr_vector_int& ninput_items,
+                     gr_vector_const_void_star& input,
+                     gr_vector_void_star& output) final;
+
+protected:
+    //! Runs with the block's lock held. Returns the items written, and may lower \p
+    //! count.
+    virtual int process(const float* const* rows,
+                        std::int64_t& count,
+                        int room,
+                        gr_vector_void_star& output) = 0;
+    //! The input has ended.
+    virtual void drain() {}
+
+    static gr::io_signature::sptr sample_inputs(const kernel::geometry& shape);
+    //! Asks for input buffers large enough that the scheduler's own time is small.
+    void want_large_buffers();
+    //! Those on the next \p count items of the first input, in order, with offsets from
+    //! 0.
+    std::vector<gr::tag_t> incoming_tags(std::int64_t count);
+    //! Puts a tag on every output, \p item items after the last one written.
+    void place_tag(std::int64_t item,
+                   const pmt::pmt_t& key,
+                   const pmt::pmt_t& value,
+                   const pmt::pmt_t& source = pmt::PMT_F);
+    //! Logs a problem, unless it is the one last logged.
+    void complain(const std::string& problem);
+
+private:
+    bool input_ended() const;
+
+    std::vector<const float*> d_rows;
+    std::string d_complaint;
+};
+
+} // namespace gr::covsense

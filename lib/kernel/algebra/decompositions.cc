@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "decompositions.h"
+
+#include <Eigen/Eigenvalues>
+
+namespace gr::covsense::kernel {
+
+eigensystem decompose(const Eigen::MatrixXcd& hermitian)
+{
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXcd> solver(hermitian);
+    return { solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse() };
+}
+
+cmatrix whitener_of(const cmatrix& covariance)
+{
+    const auto [values, vectors] = decompose(covariance.cast<cdouble>());
+    const Eigen::VectorXd gains = values.max(1e-6 * values[0]).rsqrt();
+    const Eigen::MatrixXcd scaled = vectors * gains.asDiagonal();
+    return (scaled * vectors.adjoint()).cast<cfloat>();
+}
+
+void whiten(const cmatrix& whitener, const cmatrix& covariance, cmatrix& out)
+{
+    out.noalias() = whitener * covariance * whitener;
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../types.h"
+
+namespace gr::covsense::kernel {
+
+//! Eigenvalues in descending order, with their eigenvectors as columns.
+struct eigensystem {
+    Eigen::ArrayXd values;
+    Eigen::MatrixXcd vectors;
+};
+
+eigensystem decompose(const Eigen::MatrixXcd& hermitian);
+
+//! The Hermitian W with W covariance W = I. Directions with next to no power stay weak.
+cmatrix whitener_of(const cmatrix& covariance);
+
+//! whitener * covariance * whitener.
+void whiten(const cmatrix& whitener, const cmatrix& covariance, cmatrix& out);
+
+} // namespace gr::covsense::kernel

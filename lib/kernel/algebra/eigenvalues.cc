@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "eigenvalues.h"
+
+#include "../simd/hermitian.h"
+
+namespace gr::covsense::kernel {
+
+eigenvalue_solver::eigenvalue_solver(int size)
+    : d_matrix(size, size),
+      d_work(2, size),
+      d_diagonal(size),
+      d_off_squared(size),
+      d_values(size)
+{
+}
+
+const Eigen::ArrayXd& eigenvalue_solver::operator()(const cmatrix& matrix)
+{
+    // Solving for matrix / mean - I keeps single precision enough for long windows.
+    const int size = int(d_values.size());
+    const float mean = matrix.diagonal().real().mean();
+    const simd::planes a = d_matrix.view(), work = d_work.view();
+    for (int i = 0; i < size; ++i) {
+        const simd::planes row = a.row(i);
+        for (int j = 0; j < size; ++j) {
+            row.re[j] = matrix(i, j).real() / mean;
+            row.im[j] = matrix(i, j).imag() / mean;
+        }
+        row.re[i] = (matrix(i, i).real() - mean) / mean;
+    }
+    simd::tridiagonalise(a, size, work, d_diagonal.data(), d_off_squared.data());
+    const float bound =
+        d_diagonal.abs().maxCoeff() + 2 * std::sqrt(d_off_squared.maxCoeff());
+    simd::bisect(d_diagonal.data(), d_off_squared.data(), size, bound, work.re, work.im);
+
+    d_values = (Eigen::Map<Eigen::ArrayXf>(work.re, size).cast<double>() + 1) * mean;
+    d_values = d_values.max(resolution * d_values[0]);
+    return d_values;
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../algebra/fft.h"
+#include "../simd/plane_buffer.h"
+
+#include <optional>
+
+namespace gr::covsense::kernel {
+
+/*!
+ * \brief The sums of x_a[n + k] conj(x_b[n]) over one zero-padded window.
+ *
+ * Few lags are summed directly and many through FFTs. Either way short runs are summed
+ * in float and the runs in double, so long windows lose no accuracy.
+ */
+class correlator
+{
+public:
+    correlator(int channels, int lags, std::int64_t window, bool real);
+
+    //! Correlates the rows, each less its entry of \p offsets.
+    void run(const float* const* rows, const cfloat* offsets);
+
+    //! The sums of one pair of channels, by lag.
+    const cdouble* sums(int a, int b) const
+    {
+        return &d_sums[(a * d_channels + b) * d_pitch];
+    }
+
+private:
+    void
+    load(const float* const* rows, const cfloat* offsets, std::int64_t from, int count);
+    void sum_directly(const float* const* rows, const cfloat* offsets);
+    void transform(const float* row, cfloat offset, std::int64_t from, simd::planes to);
+    void flush_spectra();
+    void sum_spectra(const float* const* rows, const cfloat* offsets);
+
+    const int d_channels, d_lags, d_pitch;
+    const std::int64_t d_window;
+    const bool d_real;
+    int d_run; //!< samples summed at a time
+    std::optional<fft> d_fft;
+    simd::plane_buffer d_rows, d_spectra;
+    std::vector<cdouble> d_sums;
+};
+
+} // namespace gr::covsense::kernel

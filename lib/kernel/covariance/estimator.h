@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "correlator.h"
+#include "moments.h"
+
+namespace gr::covsense::kernel {
+
+//! Measures the moments of one window of samples, in O(window x lags).
+class estimator
+{
+public:
+    explicit estimator(const moment_layout& layout);
+
+    void measure(const float* const* rows, moments& out);
+
+private:
+    void fill_matrix(const float* const* rows, cmatrix& out);
+
+    const moment_layout d_layout;
+    std::vector<cfloat> d_offsets;
+    correlator d_across;               //!< between all channels, for the matrix
+    std::optional<correlator> d_along; //!< of one channel, if the spectrum has more lags
+    Eigen::ArrayXXcd d_heads, d_tails; //!< (sample, channel): the window's two ends
+};
+
+} // namespace gr::covsense::kernel

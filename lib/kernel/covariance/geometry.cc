@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "../require.h"
+
+#include <gnuradio/covsense/kernel/geometry.h>
+
+#include <algorithm>
+
+namespace gr::covsense::kernel {
+
+void geometry::validate() const
+{
+    require(channels >= 1 && channels <= max_channels,
+            "channels",
+            channels,
+            "must be 1 to ",
+            max_channels);
+    require(window >= 1 && window <= max_window_samples / channels,
+            "window",
+            window,
+            "must be 1 to ",
+            max_window_samples / channels,
+            " samples with channels=",
+            channels);
+    require(matrix_lags() >= 1 && matrix_lags() <= window,
+            "lags",
+            matrix_lags(),
+            "must be 1 to the window, ",
+            window);
+    require(matrix_lags() <= max_matrix_size / channels,
+            "lags",
+            matrix_lags(),
+            "channels x lags must be at most ",
+            max_matrix_size);
+}
+
+int geometry::matrix_lags() const
+{
+    return lags.value_or(int(
+        std::max<std::int64_t>(1, std::min<std::int64_t>(16, window / 8) / channels)));
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "judge.h"
+
+#include "../require.h"
+#include "../spectrum/describe.h"
+#include "../spectrum/standing.h"
+
+namespace gr::covsense::kernel {
+
+namespace {
+
+constexpr int shortest_window = 16;
+constexpr float certain = 60;
+
+bool declared_white(const noise_setting& noise)
+{
+    const auto* name = std::get_if<std::string>(&noise);
+    return name ? *name == "white" : std::holds_alternative<double>(noise);
+}
+
+//! Finer cells find tones better, down to about 16 samples a cell. 64 lags resolve spurs.
+int scan_lags_for(std::int64_t window)
+{
+    const std::int64_t wanted = std::max({ std::min<std::int64_t>(16, window / 4),
+                                           std::min<std::int64_t>(64, window / 16),
+                                           window / 32 });
+    return std::min(noise_profile::lags, power_of_two_from(wanted + 1) / 2);
+}
+
+moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
+{
+    settings.validate_choices();
+    geometry shape = settings;
+    const bool scans = settings.method == "auto";
+    if (scans && !from_matrices) {
+        // The scan forms no matrix of lags, so each channel may have the most.
+        shape.lags = 1;
+        const int lags = settings.lags.value_or(
+            scan_lags_for(std::max<std::int64_t>(shortest_window, shape.window)));
+        shape.validate();
+        const std::int64_t most =
+            std::min<std::int64_t>(noise_profile::lags, shape.window / 2);
+        require(shape.window >= shortest_window,
+                "window",
+                shape.window,
+                "must be at least ",
+                shortest_window);
+        require(lags >= (shape.channels > 1 ? 1 : 4) && lags <= most,
+                "lags",
+                lags,
+                "method 'auto' takes ",
+                shape.channels > 1 ? 1 : 4,
+                " to ",
+                most,
+                " at this window");
+        return { shape, 1, lags };
+    }
+    shape.validate();
+    require(shape.window >= shortest_window,
+            "window",
+            shape.window,
+            "must be at least ",
+            shortest_window);
+    const int lags = shape.matrix_lags();
+    require(!scans || shape.channels > 1 || lags >= 4,
+            "lags",
+            lags,
+            "method 'auto' needs at least 4, or several channels");
+    const bool own_lags = from_matrices || declared_white(settings.noise);
+    return { shape,
+             scans ? 1 : lags,
+             own_lags ? lags : std::max(lags, scan_lags_for(shape.window)) };
+}
+
+} // namespace
+
+judge::judge(const sensing_settings& settings, bool from_matrices)
+    : d_layout(layout_of(settings, from_matrices)),
+      d_grid(d_layout.spectrum_lags, settings.real),
+      d_samples(d_layout.shape.snapshots()),
+      d_stream(settings),
+      d_fixed(d_layout, d_grid),
+      d_spectrum(d_grid),
+      d_scan(d_layout, d_samples, !declared_white(settings.noise)),
+      d_events(d_grid, d_samples * settings.channels, 1)
+{
+    d_window.measured = moments(d_layout);
+    if (const auto* name = std::get_if<std::string>(&settings.noise)) {
+
+        if (*name == "learn")
+            d_learner.emplace(d_layout, d_samples, 1, from_matrices);
+    } else if (const auto* power = std::get_if<double>(&settings.noise)) {
+
+        d_fixed.power = *power;
+        d_level_known = true;
+    } else {
+        const auto& profile = std::get<noise_profile>(settings.noise);
+        d_fixed.read_profile(profile, d_layout, d_samples);
+        d_profile = stream_settings{ profile.sample_rate, profile.center_frequency };
+        check_profile();
+        if (!d_complaint.empty())
+            throw std::invalid_argument(d_complaint);
+    }
+    if (settings.method != "auto")
+        d_method.emplace(settings);
+    if (!d_method || d_learner)
+        d_scan_null =
+            null_of_scan(d_layout, d_samples, from_matrices, expects_receiver());
+    d_null = d_method ? null_of_method(settings) : d_scan_null;
+    set_pfa(settings.pfa);
+}
+
+void judge::set_pfa(double pfa)
+{
+    check_pfa(pfa);
+    d_threshold = d_null->threshold(pfa);
+}
+
+//! Roll-off goes with the rate, and spurs with the tuning.
+void judge::check_profile()
+{
+    const auto compare = [&](const char* name,
+                             std::optional<double> now,
+                             std::optional<double> then,
+                             double tolerance) {
+        if (now && then && std::abs(*now - *then) > tolerance)
+            d_complaint = text(name,
+                               "=",
+                               *now,
+                               ": the noise profile was measured at ",
+                               *then,
+                               " Hz; measure one at this setting");
+    };
+    d_complaint.clear();
+    const double rate =
+        d_stream.sample_rate().value_or(d_profile->sample_rate.value_or(1e6));
+    compare(
+        "center_frequency", d_stream.tuning(), d_profile->center_frequency, 1e-4 * rate);
+    compare("sample_rate", d_stream.sample_rate(), d_profile->sample_rate, 1e-4 * rate);
+}
+
+timeline::disturbance judge::advance(std::int64_t start, findings& out)
+{
+    const timeline::disturbance found =
+        d_stream.advance(start, start + d_layout.shape.window);
+    if (found.broken)
+        d_events.close(out.events);
+    if (found.new_band) {
+        d_first = true;
+        if (d_learner)
+            d_learner->forget();
+    }
+    if (d_profile)
+        check_profile();
+    d_start = start;
+    d_spoiled = found.spoiled || !d_complaint.empty();
+    return found;
+}
+
+void judge::observe(const condition& state)
+{
+    moments& measured = d_window.measured;
+    if (state.carrier > 0) {
+        const int lags = d_layout.matrix_lags;
+        measured.autocorrelation += state.carrier;
+        for (int c = 0; c < d_layout.shape.channels; ++c)
+            measured.matrix.block(c * lags, c * lags, lags, lags).array() +=
+                state.carrier;
+    }
+    d_window.power = measured.power();
+    d_window.variance = state.unevenness;
+    d_spectrum(measured.autocorrelation, d_window.spectrum);
+}
+
+judge::verdict judge::test(const background& noise, double& scan_surprise)
+{
+    verdict found;
+    found.statistic = d_scan(d_window, noise);
+    scan_surprise = d_scan_null ? d_scan_null->surprise(found.statistic) : 0;
+    if (d_method)
+        found.statistic = (*d_method)(d_window, noise);
+    found.surprise = d_method ? d_null->surprise(found.statistic) : scan_surprise;
+    return found;
+}
+
+judge::verdict judge::test_and_learn()
+{
+    double scan_surprise = 0;
+    if (!d_learner)
+        return test(d_fixed, scan_surprise);
+
+    verdict found;
+    if (d_learner->empty()) {
+        d_learner->begin(d_window);
+    } else {
+        found = test(noise(), scan_surprise);
+        if (d_learner->update(d_window, scan_surprise) && !d_learner->standing())
+            return found;
+    }
+    if (!d_learner->empty() && !d_learner->standing())
+        return test(noise(), scan_surprise);
+    // With no quiet window to compare with, the statistic is taken against white noise.
+    d_fixed.power = d_window.power;
+    return { test(d_fixed, scan_surprise).statistic, certain, true };
+}
+
+void judge::measure_signal(const condition& state, const verdict& found, sighting& seen)
+{
+    if (found.standing)
+        d_floor = passband_floor(d_window.spectrum);
+    seen.spectrum = &d_window.spectrum;
+    seen.noise_shape = found.standing ? &d_floor : &noise().spectrum;
+    seen.reference_variance = found.standing ? 1 : noise().variance;
+
+    // The noise's share of the power: all but the best band, or a closer look if needed.
+    const band& best = d_scan.best_band();
+    float share = found.standing || best.evidence > 5
+                      ? floor_level(d_window.spectrum / *seen.noise_shape,
+                                    d_scan.scan().cell_variance()) *
+                            seen.noise_shape->mean()
+                      : best.outside;
+    const float spectral_share = share;
+    share = std::clamp(std::min(share, 1 - std::sqrt(d_scan.coherence())), 1e-7f, 1.f);
+
+    const double total = double(d_window.power) * (1 + state.limited);
+    double noise_power = double(d_window.power) * share / state.noise_left;
+    if (d_level_known) {
+        noise_power = d_fixed.power;
+    } else if (d_learner && !found.standing) {
+        // The window's ends leak a strong signal over the floor, which earlier windows
+        // saw.
+        const double leak = 4 * total / d_samples;
+        noise_power = std::max(noise_power - leak,
+                               std::min<double>(noise_power, d_learner->recent_power()));
+    }
+    seen.signal_power = total - noise_power;
+    seen.noise_power = noise_power;
+    seen.spectrum_scale = d_window.power;
+    seen.noise_scale = double(d_window.power) * spectral_share / seen.noise_shape->mean();
+}
+
+void judge::assess(const condition& state, findings& out)
+{
+    decision& decided = out.decisions.emplace_back();
+    sighting seen{ d_start, d_start + d_layout.shape.window, 0 };
+    if (!d_spoiled && state.sound && d_window.measured.usable()) {
+        observe(state);
+        const verdict found = test_and_learn();
+        const bool detected = found.standing || float(found.statistic) > d_threshold;
+        // A sudden flood of power that shows no structure could be hiding anything.
+        const bool blinded = !d_first && !detected && d_window.power > 30 * d_last_power;
+        d_last_power = d_window.power;
+        if (!blinded) {
+            measure_signal(state, found, seen);
+            seen.surprise = found.surprise;
+            seen.standing = found.standing || (d_first && found.surprise > 5);
+            decided = { detected,
+                        true,
+                        found.standing,
+                        float(found.statistic),
+                        d_threshold,
+                        decibels(seen.signal_power, seen.noise_power),
+                        std::exp(-std::min<float>(found.surprise, 80)) };
+        }
+        d_first = false;
+    }
+    d_events.add(seen, d_stream, out.events);
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tests.h"
+
+#include "../algebra/decompositions.h"
+#include "../require.h"
+#include "../threshold/noise_sampler.h"
+
+namespace gr::covsense::kernel {
+
+namespace {
+
+//! The window's matrix in units in which the noise's is the identity.
+void whiten(const observation& window, const background& noise, cmatrix& out)
+{
+    if (noise.whitener.size())
+        kernel::whiten(noise.whitener, window.measured.matrix * (1 / noise.power), out);
+    else
+        out = window.measured.matrix * (1 / noise.power);
+}
+
+std::string key_of(const geometry& shape)
+{
+    return text(
+        shape.channels, ' ', shape.matrix_lags(), ' ', shape.window, ' ', shape.real);
+}
+
+} // namespace
+
+scan_test::scan_test(const moment_layout& layout, double samples, bool wary_of_dc)
+    : d_layout(layout),
+      d_samples(samples),
+      d_scan(cell_grid(layout.spectrum_lags, layout.shape.real),
+             samples * layout.shape.channels)
+{
+    const cell_grid grid(layout.spectrum_lags, layout.shape.real);
+    const cells line = spectrum_estimator(grid).dc_line();
+    d_trust = 1 / (1 + (wary_of_dc && grid.lags >= 16 ? 3 : 0) * line / line.maxCoeff());
+    // Real samples' spectra fold at both ends, which doubles the variance there.
+    if (grid.real)
+        d_trust *= (1 + (line + line.reverse()) / line.maxCoeff()).rsqrt();
+}
+
+double scan_test::operator()(const observation& window, const background& noise)
+{
+    const double between =
+        d_layout.shape.channels > 1 ? spatial_evidence(window, noise) : -HUGE_VAL;
+    if (d_layout.spectrum_lags == 1)
+        return between;
+    d_ratio = window.spectrum / noise.spectrum;
+    const float level = (d_ratio * d_trust).sum() / d_trust.sum();
+    d_ratio = level + (d_ratio - level) * d_trust;
+    d_band = d_scan.highest(d_ratio,
+                            { window.variance * noise.spectral_inflation,
+                              noise.variance * noise.spectral_inflation });
+    return std::max<double>(between, d_band.evidence);
+}
+
+// The sum of squared correlations, which ignores gains, is chi-square distributed.
+double scan_test::spatial_evidence(const observation& window, const background& noise)
+{
+    const int channels = d_layout.shape.channels;
+    const auto first_lags = Eigen::seqN(0, channels, d_layout.matrix_lags);
+    whiten(window, noise, d_white);
+    d_spatial = d_white(first_lags, first_lags);
+    d_coherence = kernel::coherence(d_spatial);
+    const double ratio = d_coherence * d_samples /
+                         ((window.variance + noise.variance) * noise.spatial_inflation);
+    const double variance =
+        2.0 / (channels * (channels - 1)) * (d_layout.shape.real ? 2 : 1) / 9;
+    const double z = std::max(0.0, std::cbrt(ratio) - 1 + variance) / std::sqrt(variance);
+    // Unpenalised, this one test gets about as many false alarms as all the bands
+    // together.
+    return z * z / 2 + 1;
+}
+
+matrix_test::matrix_test(const sensing_settings& settings)
+    : d_statistic(find_method(settings.method).make(settings))
+{
+}
+
+double matrix_test::operator()(const observation& window, const background& noise)
+{
+    whiten(window, noise, d_white);
+    // Extra scatter, from the background's own error for one, is shrunk to white noise's.
+    const float shrink =
+        1 / std::sqrt((window.variance + noise.variance) * noise.spatial_inflation);
+    if (shrink != 1) {
+        const float level = d_white.diagonal().real().mean();
+        d_white *= shrink;
+        d_white.diagonal().array() += (1 - shrink) * level;
+    }
+    return d_statistic.of(d_white);
+}
+
+std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& full,
+                                                      double samples,
+                                                      bool from_matrices,
+                                                      bool wary_of_dc)
+{
+    const moment_layout layout{ full.shape, 1, full.spectrum_lags };
+    const auto key = text("auto ",
+                          key_of(layout.shape),
+                          ' ',
+                          layout.spectrum_lags,
+                          ' ',
+                          from_matrices,
+                          wary_of_dc);
+    return null_distribution::of(key, [&] {
+        const cell_grid grid(layout.spectrum_lags, layout.shape.real);
+        const auto sampler = std::make_shared<noise_sampler>(layout, from_matrices);
+        const auto spectrum = std::make_shared<spectrum_estimator>(grid);
+        return experiment{ sampler->dimension(),
+                           4 * (sampler->cost() + 6 * grid.size()),
+                           [=,
+                            test = scan_test(layout, samples, wary_of_dc),
+                            white = background(layout, grid),
+                            window = observation()](const float* normals) mutable {
+                               const moments& drawn = sampler->draw(normals);
+                               window.measured.matrix = drawn.matrix;
+                               (*spectrum)(drawn.autocorrelation, window.spectrum);
+                               return test(window, white);
+                           } };
+    });
+}
+
+std::shared_ptr<const null_distribution> null_of_method(const sensing_settings& settings)
+{
+    return null_distribution::of(text(settings.method, ' ', key_of(settings)), [&] {
+        const auto sampler = std::make_shared<noise_sampler>(
+            moment_layout{ settings, settings.matrix_lags() }, false);
+        const matrix_statistic statistic = find_method(settings.method).make(settings);
+        return experiment{ sampler->dimension(),
+                           sampler->cost() + statistic.cost,
+                           [=](const float* normals) {
+                               return statistic.of(sampler->draw(normals).matrix);
+                           } };
+    });
+}
+
+} // namespace gr::covsense::kernel

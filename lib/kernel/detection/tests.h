@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../noise/background.h"
+#include "../threshold/null_distribution.h"
+#include "statistics.h"
+
+//! The two kinds of test of a window against a background, and their null distributions.
+namespace gr::covsense::kernel {
+
+//! The "auto" method: the strongest evidence in any band, or between any antennas.
+class scan_test
+{
+public:
+    //! With \p wary_of_dc, changes at 0 Hz count less, for the drift that is left there.
+    scan_test(const moment_layout& layout, double samples, bool wary_of_dc);
+
+    double operator()(const observation& window, const background& noise);
+
+    //! Of the last window: its best band, and the coherence of its whitened channels.
+    const band& best_band() const { return d_band; }
+    float coherence() const { return d_coherence; }
+    band_scan& scan() { return d_scan; }
+
+private:
+    double spatial_evidence(const observation& window, const background& noise);
+
+    const moment_layout d_layout;
+    const double d_samples;
+    band_scan d_scan;
+    cells d_trust, d_ratio;
+    cmatrix d_white, d_spatial;
+    band d_band;
+    float d_coherence = 0;
+};
+
+//! Any other method: a statistic of the whitened matrix.
+class matrix_test
+{
+public:
+    explicit matrix_test(const sensing_settings& settings);
+
+    double operator()(const observation& window, const background& noise);
+    double cost() const { return d_statistic.cost; }
+
+private:
+    matrix_statistic d_statistic;
+    cmatrix d_white;
+};
+
+std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& layout,
+                                                      double samples,
+                                                      bool from_matrices,
+                                                      bool wary_of_dc);
+
+std::shared_ptr<const null_distribution> null_of_method(const sensing_settings& settings);
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "background.h"
+
+#include "../algebra/decompositions.h"
+#include "../covariance/conditioner.h"
+#include "../require.h"
+
+namespace gr::covsense::kernel {
+
+float coherence(const cmatrix& spatial)
+{
+    const int channels = int(spatial.rows());
+    double sum = 0;
+    for (int a = 1; a < channels; ++a)
+        for (int b = 0; b < a; ++b)
+            sum += std::norm(cdouble(spatial(a, b))) /
+                   (double(spatial(a, a).real()) * spatial(b, b).real());
+    return channels > 1 ? sum / (channels * (channels - 1) / 2) : 0;
+}
+
+background::background(const moment_layout& layout, const cell_grid& grid)
+    : spectrum(cells::Ones(grid.size())), matrix(moments(layout).matrix)
+{
+}
+
+void background::derive(const moment_layout& layout)
+{
+    if (matrix.rows() == 1)
+        return;
+    const int channels = layout.shape.channels;
+    const auto first_lags = Eigen::seqN(0, channels, layout.matrix_lags);
+    whitener = whitener_of(matrix);
+    spectral_inflation = 1 + (channels - 1) * coherence(matrix(first_lags, first_lags));
+    // Spurs are steady, so only their product with the floor scatters. Lags whiten the
+    // rest.
+    const cells floor = without_peaks(spectrum, 7);
+    spatial_inflation = layout.matrix_lags > 1
+                            ? 1
+                            : std::max(1.f, (floor * (2 * spectrum - floor)).mean());
+}
+
+void background::read_profile(const noise_profile& profile,
+                              const moment_layout& layout,
+                              double samples_per_result)
+{
+    const geometry& shape = layout.shape;
+    require(profile.channels == shape.channels,
+            "channels",
+            shape.channels,
+            "the noise profile was measured with ",
+            profile.channels);
+    require(profile.real == shape.real,
+            "real",
+            shape.real ? "true" : "false",
+            "the noise profile was measured on ",
+            profile.real ? "real" : "complex",
+            " samples");
+    require(profile.samples >= 4 * samples_per_result,
+            "window",
+            shape.window,
+            "the noise profile holds ",
+            profile.samples,
+            " samples and needs at least ",
+            std::int64_t(4 * samples_per_result),
+            "; measure for longer");
+
+    // A window's own ends, and the line that conditioning removes, differ from a piece's.
+    const double piece = std::min<std::int64_t>(shape.window, conditioner::longest_piece);
+    const double notch = 2 / piece - 2.0 / noise_profile::piece;
+    const Eigen::Map<const Eigen::ArrayXXcf> lags(
+        profile.autocorrelation.data(), noise_profile::lags, shape.channels);
+    const Eigen::ArrayXf shares = Eigen::ArrayXf::LinSpaced(9, 1, 0).head(8);
+    const Eigen::ArrayXf near_dc =
+        2 * (lags.topRows(8).real().colwise() * shares).colwise().sum() -
+        lags.row(0).real();
+
+    Eigen::ArrayXXcf autocorrelation(layout.spectrum_lags, shape.channels);
+    for (int k = 0; k < layout.spectrum_lags; ++k)
+        autocorrelation.row(k) =
+            (lags.row(k) / float(1 - double(k) / noise_profile::piece) -
+             float(notch) * near_dc.transpose()) *
+            float(1 - double(k) / shape.window);
+    spectrum_estimator(cell_grid(layout.spectrum_lags, shape.real))(autocorrelation,
+                                                                    spectrum);
+
+    fill_toeplitz(matrix, shape.channels, layout.matrix_lags, [&](int a, int b, int k) {
+        const cfloat value =
+            profile
+                .cross_correlation[(a * shape.channels + b) * profile.cross_lags() + k];
+        return value - (a == b ? float(notch) * near_dc[a] : 0);
+    });
+    power = matrix.diagonal().real().mean();
+    matrix *= 1 / power;
+    variance = samples_per_result / profile.samples;
+    derive(layout);
+}
+
+} // namespace gr::covsense::kernel

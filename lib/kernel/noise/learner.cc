@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "learner.h"
+
+#include "../spectrum/describe.h"
+#include "../spectrum/standing.h"
+
+#include <Eigen/LU>
+
+namespace gr::covsense::kernel {
+
+namespace {
+
+//! Independent windows that the background is a mean of.
+constexpr int memory = 256;
+//! Before this many, its own error could keep every later window under suspicion.
+constexpr int warm_up = 16;
+constexpr int longest_run = 32;
+
+// Evidence, on the scale of band::evidence.
+constexpr float undeniable = 10;
+constexpr float unremarkable = 4;
+
+bool is_power_of_two(std::int64_t count) { return (count & (count - 1)) == 0; }
+
+} // namespace
+
+noise_learner::noise_learner(const moment_layout& layout,
+                             double samples,
+                             double fresh,
+                             bool has_offset)
+    : d_layout(layout),
+      d_grid(layout.spectrum_lags, layout.shape.real),
+      d_samples(samples),
+      d_fresh(fresh),
+      d_scan(d_grid, samples * layout.shape.channels),
+      d_noise(layout, d_grid)
+{
+    if (has_offset)
+        d_dc_line = spectrum_estimator(d_grid).dc_line();
+}
+
+void noise_learner::forget()
+{
+    d_count = d_run.count = 0;
+    d_suspicion = 0;
+    d_standing = false;
+}
+
+void noise_learner::begin(const observation& window)
+{
+    forget();
+    if (!holds_signal(window.spectrum, window.measured.matrix, 1 / window.variance))
+        learn(window);
+}
+
+bool noise_learner::holds_signal(const cells& spectrum,
+                                 const cmatrix& matrix,
+                                 double windows) const
+{
+    // Coupled antennas share up to about a third of their noise.
+    const auto first_lags = Eigen::seqN(0, d_layout.shape.channels, d_layout.matrix_lags);
+    const double samples = d_samples * windows * (d_grid.real ? 0.5 : 1);
+    if (std::sqrt(coherence(matrix(first_lags, first_lags))) >
+        0.4 + 3 / std::sqrt(samples))
+        return true;
+
+    cells shape = spectrum;
+    if (d_dc_line.size()) {
+        const int dc = d_grid.dc(),
+                  beside = std::min(int(3 * d_grid.blur()), d_grid.per_cycle / 4);
+        const float around = (shape[dc + beside] + shape[std::abs(dc - beside)]) / 2;
+        const float offset =
+            std::max(0.f, shape[dc] - around) / (d_dc_line[dc] - d_dc_line[dc + beside]);
+        shape = (shape - offset * d_dc_line).max(shape.minCoeff());
+    }
+    return stands_above_floor(shape, samples) || has_cliff(shape, d_grid, samples);
+}
+
+void noise_learner::learn(const observation& window)
+{
+    ++d_count;
+    const float weight = std::max<float>(1.f / d_count, d_fresh / memory),
+                keep = 1 - weight;
+    d_noise.spectrum = keep * d_noise.spectrum + weight * window.spectrum;
+    d_noise.matrix =
+        keep * d_noise.matrix + weight / window.power * window.measured.matrix;
+    d_noise.power = keep * d_noise.power + weight * window.power;
+    const float quick = std::max<float>(weight, d_fresh / 8);
+    d_recent_power = (1 - quick) * d_recent_power + quick * window.power;
+    d_squared_weights =
+        keep * keep * d_squared_weights + weight * weight * window.variance;
+
+    const bool young = d_count <= 2 * warm_up;
+    if (young || d_count % 32 == 0) {
+        d_noise.variance = std::min<float>(window.variance, d_squared_weights / d_fresh);
+        d_noise.derive(d_layout);
+    }
+    if (young ? is_power_of_two(d_count) : d_count % 32 == 0)
+        d_standing = holds_signal(d_noise.spectrum, d_noise.matrix, 1 / d_noise.variance);
+}
+
+bool noise_learner::update(const observation& window, float surprise)
+{
+    // Noise has a mean surprise of 1, so suspicion builds only while a signal stays.
+    d_suspicion = std::clamp<float>(d_suspicion + d_fresh * (surprise - 2), 0, 12);
+    if (d_suspicion > 0 || d_standing) {
+        if (d_run.count++ == 0)
+            d_run = { window.spectrum, window.power, window.variance, 1 };
+        else
+            d_run.spectrum += window.spectrum, d_run.power += window.power,
+                d_run.variance += window.variance;
+        const float count = d_run.count, windows = std::max<float>(1, count * d_fresh);
+        const scatter spread{ d_run.variance / count / windows *
+                                  d_noise.spectral_inflation,
+                              d_noise.variance };
+        if (is_power_of_two(d_run.count) &&
+            outdated(d_run.spectrum / count, d_run.power / count, spread)) {
+            begin(window);
+            return false;
+        }
+    }
+    if ((d_suspicion == 0 && !d_standing) ||
+        d_run.count >= (d_suspicion > 0 ? longest_run / d_fresh : 2))
+        d_run.count = 0;
+
+    const bool warm = d_count * d_fresh >= warm_up;
+    if (warm ? d_suspicion < 4 && surprise < 7 : surprise < 10)
+        learn(window);
+    return true;
+}
+
+bool noise_learner::outdated(const cells& spectrum, float power, scatter spread)
+{
+    return signal_left(spectrum, power, spread) || floor_moved(spectrum, power, spread);
+}
+
+//! Part of the background has sunk to the floor, and nothing else has changed.
+bool noise_learner::signal_left(const cells& spectrum, float power, scatter spread)
+{
+    if (power > d_recent_power * (1 + std::sqrt(spread.window / d_samples)))
+        return false;
+    const band dip = d_scan.lowest(spectrum / d_noise.spectrum, spread);
+    if (dip.evidence < undeniable)
+        return false;
+    const cells before = dip.outside * d_noise.spectrum;
+    // The floor beneath a signal is known only roughly, and is lower at the band's ends.
+    const cells floor = (0.8f * passband_floor(before))
+                            .min(without_peaks(before, d_grid.size() * 3 / 8 | 1));
+    return d_scan.highest(spectrum / spectrum.min(before).max(floor), spread).evidence <
+           unremarkable;
+}
+
+//! The level moved, and the shape only as a floor does against the ADC's noise and spurs.
+bool noise_learner::floor_moved(const cells& spectrum, float power, scatter spread)
+{
+    const cells ratio = spectrum / d_noise.spectrum;
+    if (d_scan.highest(ratio, spread).evidence < undeniable)
+        return false;
+    const float level = floor_level(ratio, d_scan.cell_variance());
+    const float moved = level * power / d_noise.power;
+    // A strong signal lifts the floor by leaking, or lowers it through the receiver's
+    // AGC.
+    if (std::abs(std::log(moved)) < 0.12f || level < 0.4f)
+        return false;
+
+    const int size = d_grid.size();
+    const cells floor =
+        without_peaks(d_noise.spectrum, std::max(int(7 * d_grid.blur()), size / 16) | 1);
+    const cells spurs = (d_noise.spectrum - floor) * level;
+
+    // Fit the floor's new share against the flat part, and its new tilt.
+    Eigen::MatrixXf basis(size, 3);
+    basis << cells::Ones(size), floor.mean() / smoothed(floor, size / 16 | 1),
+        cells::LinSpaced(size, -1, 1);
+    const Eigen::VectorXf plain = (spurs < 0.3f * level * floor).cast<float>();
+    const Eigen::MatrixXf weighted = plain.asDiagonal() * basis;
+    Eigen::Matrix3f normal = weighted.transpose() * basis;
+    normal.diagonal().tail(2).array() += 1e-3f * size;
+    const Eigen::Vector3f fit =
+        normal.inverse() * (weighted.transpose() * (ratio / level).matrix());
+    const float most = std::min(10.f, std::max(moved, 1 / moved));
+    const cells new_floor = level * floor * (basis * fit).array().max(1 / most).min(most);
+    const cells expected =
+        spectrum.min(new_floor + spurs * std::clamp(1 / moved, 1.f, most)).max(new_floor);
+    return d_scan.highest(spectrum / expected, spread).evidence < unremarkable;
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "hermitian.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/simd/hermitian.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<float> d;
+using vec = hn::Vec<hn::ScalableTag<float>>;
+constexpr int lanes = hn::MaxLanes(d);
+
+struct complex {
+    vec re, im;
+
+    static HWY_INLINE complex load(const planes& x, int at)
+    {
+        return { hn::LoadU(d, x.re + at), hn::LoadU(d, x.im + at) };
+    }
+    static HWY_INLINE complex all(const planes& x, int at)
+    {
+        return { hn::Set(d, x.re[at]), hn::Set(d, x.im[at]) };
+    }
+    HWY_INLINE void store(const planes& x, int at) const
+    {
+        hn::StoreU(re, d, x.re + at);
+        hn::StoreU(im, d, x.im + at);
+    }
+    HWY_INLINE complex first(int count) const
+    {
+        const auto keep = hn::FirstN(d, count);
+        return { hn::IfThenElseZero(keep, re), hn::IfThenElseZero(keep, im) };
+    }
+    //! This less a conj(b).
+    HWY_INLINE complex less(const complex& a, const complex& b) const
+    {
+        return { hn::NegMulAdd(a.im, b.im, hn::NegMulAdd(a.re, b.re, re)),
+                 hn::MulAdd(a.re, b.im, hn::NegMulAdd(a.im, b.re, im)) };
+    }
+};
+
+//! The real part of a^H b.
+HWY_INLINE float dot(const planes& a, const planes& b, int count)
+{
+    vec sum = hn::Zero(d);
+    for (int i = 0; i < count; i += lanes) {
+        const auto x = complex::load(a, i), y = complex::load(b, i);
+        sum = hn::MulAdd(x.re, y.re, hn::MulAdd(x.im, y.im, sum));
+    }
+    return hn::GetLane(hn::SumOfLanes(d, sum));
+}
+
+//! w = scale * (the sum over j of v[j] times row j), for the leading m by m block.
+HWY_INLINE void combine_rows(planes a, int m, planes v, float scale, planes w)
+{
+    for (int i = 0; i < m; i += lanes) {
+        vec rr = hn::Zero(d), ii = rr, ri = rr, ir = rr;
+        for (int j = 0; j < m; ++j) {
+            const auto row = complex::load(a, j * a.stride + i),
+                       weight = complex::all(v, j);
+            rr = hn::MulAdd(row.re, weight.re, rr);
+            ii = hn::MulAdd(row.im, weight.im, ii);
+            ri = hn::MulAdd(row.re, weight.im, ri);
+            ir = hn::MulAdd(row.im, weight.re, ir);
+        }
+        const vec factor = hn::Set(d, scale);
+        complex{ hn::Mul(factor, hn::Sub(rr, ii)), hn::Mul(factor, hn::Add(ri, ir)) }
+            .first(m - i)
+            .store(w, i);
+    }
+}
+
+// Rows are taken for columns, which conjugates the matrix and keeps its eigenvalues.
+void tridiagonalise(planes a, int size, planes work, float* diagonal, float* off_squared)
+{
+    constexpr float negligible = 1e-24f;
+    const planes v = work.row(0), w = work.row(1);
+    for (int m = size - 1; m >= 0; --m) {
+        diagonal[m] = a.row(m).re[m];
+        for (int i = 0; i < m; i += lanes)
+            complex::load(a.row(m), i).first(m - i).store(v, i);
+        const float energy = dot(v, v, m);
+        off_squared[m] = energy + negligible;
+        if (m < 2 || energy < negligible)
+            continue;
+
+        const float norm = std::sqrt(energy);
+        const float last =
+            std::sqrt(v.re[m - 1] * v.re[m - 1] + v.im[m - 1] * v.im[m - 1]);
+        if (last > 1e-6f * norm) {
+            v.re[m - 1] *= 1 + norm / last;
+            v.im[m - 1] *= 1 + norm / last;
+        } else {
+            v.re[m - 1] += norm;
+        }
+        const float beta = 1 / (energy + norm * last);
+        combine_rows(a, m, v, beta, w);
+        const vec overlap = hn::Set(d, beta / 2 * dot(v, w, m));
+        for (int i = 0; i < m; i += lanes)
+            complex::load(w, i)
+                .less(complex::load(v, i), { overlap, hn::Zero(d) })
+                .store(w, i);
+        for (int j = 0; j < m; ++j) {
+            const auto vj = complex::all(v, j), wj = complex::all(w, j);
+            for (int i = 0; i < m; i += lanes)
+                complex::load(a, j * a.stride + i)
+                    .less(complex::load(v, i), wj)
+                    .less(complex::load(w, i), vj)
+                    .store(a, j * a.stride + i);
+        }
+    }
+}
+
+void bisect(const float* diagonal,
+            const float* off_squared,
+            int size,
+            float bound,
+            float* values,
+            float* work)
+{
+    const vec one = hn::Set(d, 1);
+    for (int i = 0; i < size; i += lanes) {
+        hn::StoreU(hn::Zero(d), d, values + i);
+        hn::StoreU(hn::Sub(hn::Set(d, size - 1), hn::Iota(d, i)), d, work + i);
+    }
+    for (int halving = 0; halving < 24; ++halving) {
+        bound /= 2;
+        for (int i = 0; i < size; i += lanes) {
+            // The negative pivots of T - x I count the eigenvalues below x.
+            const vec x = hn::LoadU(d, values + i);
+            vec pivot = one, below = hn::Zero(d);
+            for (int j = 0; j < size; ++j) {
+                pivot = hn::Sub(hn::Sub(hn::Set(d, diagonal[j]), x),
+                                hn::Div(hn::Set(d, off_squared[j]), pivot));
+                below =
+                    hn::Add(below, hn::IfThenElseZero(hn::Lt(pivot, hn::Zero(d)), one));
+            }
+            const auto too_high = hn::Gt(below, hn::LoadU(d, work + i));
+            hn::StoreU(
+                hn::Add(x,
+                        hn::IfThenElse(too_high, hn::Set(d, -bound), hn::Set(d, bound))),
+                d,
+                values + i);
+        }
+    }
+}
+
+} // namespace gr::covsense::kernel::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gr::covsense::kernel::simd {
+
+HWY_EXPORT(tridiagonalise);
+HWY_EXPORT(bisect);
+
+void tridiagonalise(planes a, int size, planes work, float* diagonal, float* off_squared)
+{
+    HWY_DYNAMIC_DISPATCH(tridiagonalise)(a, size, work, diagonal, off_squared);
+}
+
+void bisect(const float* diagonal,
+            const float* off_squared,
+            int size,
+            float bound,
+            float* values,
+            float* work)
+{
+    HWY_DYNAMIC_DISPATCH(bisect)(diagonal, off_squared, size, bound, values, work);
+}
+
+} // namespace gr::covsense::kernel::simd
+#endif

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <complex>
+
+//! Sums of products of samples, the inner loops of every covariance.
+namespace gr::covsense::kernel::simd {
+
+//! Rows of samples with real and imaginary parts apart. Real samples have no \p im.
+struct planes {
+    float* re;
+    float* im;
+    std::ptrdiff_t stride;
+
+    planes row(int index) const
+    {
+        return { re + index * stride, im ? im + index * stride : nullptr, stride };
+    }
+    planes from(int sample) const
+    {
+        return { re + sample, im ? im + sample : nullptr, stride };
+    }
+};
+
+//! The lag kernels work on multiples of this many lags, and read as far before sample 0.
+constexpr int lag_tile = 8;
+
+//! Copies \p count samples, less \p offset, into one row.
+void split(const float* samples, int count, std::complex<float> offset, planes to);
+
+/*!
+ * Adds the sum of a[n + k] conj(b[n]) over \p count values of n to sums[k], for k below
+ * \p lags. Some k start and stop up to lag_tile samples early, so consecutive calls tile.
+ * \p count is a multiple of widest, and \p lags of lag_tile.
+ */
+void add_lag_products(
+    planes a, planes b, int count, int lags, std::complex<double>* sums);
+
+//! Adds the sum of x_a conj(x_b) to sums[a * channels + b], for b <= a.
+void add_channel_products(planes x, int channels, int count, std::complex<double>* sums);
+
+/*!
+ * For spectra of consecutive zero-padded half blocks, adds
+ * (a[f] + (-1)^f a_next[f]) conj(b[f]) to sums[f]. \p count is a multiple of widest.
+ */
+void add_cross_spectrum(planes a, planes a_next, planes b, int count, planes sums);
+
+} // namespace gr::covsense::kernel::simd

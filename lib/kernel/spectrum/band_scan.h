@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "spectrum.h"
+
+namespace gr::covsense::kernel {
+
+//! How much more a spectrum ratio scatters than one window of white noise does.
+struct scatter {
+    float window = 1;    //!< the window's own variance, as a multiple
+    float reference = 0; //!< that of what it is divided by, likewise
+
+    float total() const { return window + reference; }
+};
+
+//! The band that stands out most.
+struct band {
+    //! Near -ln(p): the band's z^2 / 2, less the log of the number of bands of its width.
+    float evidence = 0;
+    int first = 0;
+    int width = 0;
+    float inside = 1;  //!< mean over the band
+    float outside = 1; //!< mean over the rest
+};
+
+//! Finds the band, of any position and width, that differs most from the rest.
+class band_scan
+{
+public:
+    //! \p samples is the number of independent samples behind a spectrum.
+    band_scan(const cell_grid& grid, double samples);
+
+    band highest(const cells& ratio, scatter spread) { return scan(ratio, spread, 1); }
+    band lowest(const cells& ratio, scatter spread) { return scan(ratio, spread, -1); }
+
+    //! The relative variance of one cell.
+    float cell_variance() const { return d_variance[0]; }
+
+private:
+    band scan(const cells& ratio, scatter spread, float sign);
+
+    std::vector<int> d_widths;
+    Eigen::ArrayXf d_share, d_variance, d_penalty; //!< by width
+    Eigen::ArrayXf d_inside, d_outside, d_evidence;
+    Eigen::ArrayXf d_running;
+};
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../algebra/fft.h"
+#include "../covariance/estimator.h"
+
+namespace gr::covsense::kernel {
+
+/*!
+ * \brief Maps independent standard normals to the moments of a window of white noise.
+ *
+ * A short window is simulated sample by sample, through the estimator itself. A long one
+ * is nearly circular, so its moments are the Fourier transform of a few frequency cells
+ * with Wishart-distributed power, at a cost that does not depend on its length.
+ */
+class noise_sampler
+{
+public:
+    //! With \p from_matrices, the moments are read off a matrix, as a detector block
+    //! does.
+    noise_sampler(const moment_layout& layout, bool from_matrices);
+
+    //! How many normals a draw takes.
+    int dimension() const { return d_dimension; }
+    //! The rough cost of a draw in nanoseconds.
+    double cost() const;
+    const moments& draw(const float* normals);
+
+private:
+    void draw_window(const float* normals, moments& out);
+    const float*
+    draw_cells(const float* normals, int channels, int count, double samples);
+    void transform_cells(int pair, int lags, cfloat* out);
+
+    const moment_layout d_layout;
+    const bool d_from_matrices;
+    int d_dimension = 0;
+    moments d_moments;
+
+    // Short windows.
+    std::optional<estimator> d_estimator;
+    moments d_whole;
+    std::vector<const float*> d_rows;
+
+    // Long windows.
+    double d_samples = 0;
+    int d_matrix_cells = 0; //!< 0 if the matrix follows from the spectrum's cells
+    std::optional<fft> d_fft;
+    Eigen::ArrayXXcf d_cells, d_lags; //!< a column for each pair of channels
+};
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "common.h"
+
+#include <gnuradio/covsense/covariance.h>
+#include <gnuradio/covsense/detector.h>
+#include <gnuradio/covsense/spectrum_sensor.h>
+
+using namespace gr::covsense;
+
+namespace {
+template <class Block, class Base = gr::block>
+using block_class = py::class_<Block, Base, gr::basic_block, std::shared_ptr<Block>>;
+
+// A setter waits for the block's lock, and must not hold up Python blocks meanwhile.
+using without_gil = py::call_guard<py::gil_scoped_release>;
+} // namespace
+
+void bind_blocks(py::module_& module)
+{
+    block_class<covariance>(module, "covariance").def(py::init(&covariance::make));
+
+    block_class<sensing_block>(module, "sensing_block")
+        .def("set_pfa", &sensing_block::set_pfa, py::arg("pfa"), without_gil())
+        .def("set_sample_rate",
+             &sensing_block::set_sample_rate,
+             py::arg("rate"),
+             without_gil())
+        .def("set_center_frequency",
+             &sensing_block::set_center_frequency,
+             py::arg("frequency"),
+             without_gil())
+        .def("reset", &sensing_block::reset, without_gil());
+    block_class<spectrum_sensor, sensing_block>(module, "spectrum_sensor")
+        .def(py::init(&spectrum_sensor::make));
+    block_class<detector, sensing_block>(module, "detector")
+        .def(py::init(&detector::make));
+}

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/covsense/kernel/geometry.h>
+#include <pybind11/complex.h>
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+namespace py = pybind11;
+namespace kernel = gr::covsense::kernel;
+
+void bind_settings(py::module_& module);
+void bind_kernels(py::module_& module);
+void bind_blocks(py::module_& module);
+
+//! The rows of a (channels, samples) array of float32 or complex64, checked to be that.
+inline std::vector<const float*> rows_of(const py::array& x, int channels, bool real)
+{
+    const bool typed = real ? py::isinstance<py::array_t<float>>(x)
+                            : py::isinstance<py::array_t<std::complex<float>>>(x);
+    if (!typed || x.ndim() != 2 || x.shape(0) != channels ||
+        (x.shape(1) > 1 && x.strides(1) != x.itemsize()))
+        throw py::value_error("x: expected " + std::to_string(channels) +
+                              " contiguous row(s) of " + (real ? "real" : "complex") +
+                              " samples");
+    std::vector<const float*> rows;
+    for (int c = 0; c < channels; ++c)
+        rows.push_back(reinterpret_cast<const float*>(static_cast<const char*>(x.data()) +
+                                                      c * x.strides(0)));
+    return rows;
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "common.h"
+
+#include <gnuradio/covsense/kernel/accumulator.h>
+#include <gnuradio/covsense/kernel/sensor.h>
+#include <gnuradio/covsense/kernel/simd.h>
+
+namespace {
+
+using without_gil = py::call_guard<py::gil_scoped_release>;
+
+py::array sample_covariance(const kernel::geometry& shape, const py::array& x)
+{
+    kernel::accumulator sums(shape);
+    const auto rows = rows_of(x, shape.channels, shape.real);
+    const py::ssize_t count = x.shape(1), size = shape.matrix_size();
+    py::array_t<std::complex<float>> matrices(
+        { py::ssize_t(sums.windows_in(count)), size, size });
+    auto* const out = matrices.mutable_data();
+    {
+        const py::gil_scoped_release release;
+        sums.feed(rows.data(), count, out);
+    }
+    return matrices;
+}
+
+//! The decisions as a structured array, and the events that ended as tuples.
+py::tuple to_python(const kernel::findings& found)
+{
+    py::list events;
+    for (const kernel::event& e : found.events)
+        if (e.ended)
+            events.append(py::make_tuple(e.start,
+                                         e.stop,
+                                         e.snr_db,
+                                         e.frequency,
+                                         e.bandwidth,
+                                         e.standing,
+                                         e.time,
+                                         e.tuning));
+    return py::make_tuple(
+        py::array_t<kernel::decision>(found.decisions.size(), found.decisions.data()),
+        events);
+}
+
+void bind_sensor(py::module_& module)
+{
+    PYBIND11_NUMPY_DTYPE(kernel::decision,
+                         detected,
+                         valid,
+                         standing,
+                         statistic,
+                         threshold,
+                         snr_db,
+                         p_value);
+
+    using kernel::sensor;
+    using kernel::timeline;
+    py::class_<timeline>(module, "Timeline")
+        .def("retune", &timeline::retune)
+        .def("set_time", &timeline::set_time)
+        .def("mark_gap", &timeline::mark_gap)
+        .def("reset", &timeline::reset);
+
+    py::class_<sensor>(module, "Sensor")
+        .def(py::init([](const kernel::sensing_settings& settings) {
+            const py::gil_scoped_release release;
+            return std::make_unique<sensor>(settings);
+        }))
+        .def_property_readonly("position", &sensor::position)
+        .def_property_readonly("timeline", &sensor::timeline)
+        .def_property_readonly("complaint", &sensor::complaint)
+        .def("set_pfa", &sensor::set_pfa)
+        .def("feed",
+             [](sensor& self, const py::array& x) {
+                 const auto rows = rows_of(x, self.shape().channels, self.shape().real);
+                 const py::ssize_t count = x.shape(1);
+                 kernel::findings found;
+                 {
+                     const py::gil_scoped_release release;
+                     self.feed(rows.data(), count, found);
+                 }
+                 return to_python(found);
+             })
+        .def("finish", [](sensor& self) {
+            kernel::findings found;
+            self.finish(found);
+            return to_python(found);
+        });
+}
+
+void bind_profile_meter(py::module_& module)
+{
+    using kernel::profile_meter;
+    py::class_<profile_meter>(module, "ProfileMeter")
+        .def(py::init<int, bool>())
+        .def("add",
+             [](profile_meter& self, const py::array& x) {
+                 const auto rows = rows_of(x, self.channels(), self.real());
+                 if (x.shape(1) != kernel::noise_profile::piece)
+                     throw py::value_error("x: expected one whole piece");
+                 self.add(rows.data());
+             })
+        .def_property_readonly("samples", &profile_meter::samples)
+        .def("profile", &profile_meter::profile, without_gil());
+}
+
+} // namespace
+
+void bind_kernels(py::module_& module)
+{
+    module.def("sample_covariance", &sample_covariance);
+    module.def("simd_targets", &kernel::simd_targets);
+    module.def("use_simd_target", &kernel::use_simd_target);
+    bind_sensor(module);
+    bind_profile_meter(module);
+}

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "common.h"
+
+#include <gnuradio/covsense/kernel/settings.h>
+
+#define FIELD(name) def_readwrite(#name, &type::name)
+
+void bind_settings(py::module_& module)
+{
+    {
+        using type = kernel::noise_profile;
+        py::class_<type>(module, "NoiseProfile")
+            .def(py::init())
+            .def_readonly_static("piece", &type::piece)
+            .FIELD(channels)
+            .FIELD(real)
+            .FIELD(samples)
+            .FIELD(sample_rate)
+            .FIELD(center_frequency)
+            .FIELD(autocorrelation)
+            .FIELD(cross_correlation)
+            .def("validate", &type::validate);
+    }
+    {
+        using type = kernel::geometry;
+        py::class_<type>(module, "Geometry")
+            .def(py::init())
+            .FIELD(channels)
+            .FIELD(lags)
+            .FIELD(window)
+            .FIELD(real)
+            .def("matrix_size", &type::matrix_size);
+    }
+    {
+        using type = kernel::sensing_settings;
+        py::class_<type, kernel::geometry>(
+            module, "SensingSettings", py::multiple_inheritance())
+            .def(py::init())
+            .FIELD(sample_rate)
+            .FIELD(center_frequency)
+            .FIELD(settle)
+            .FIELD(method)
+            .FIELD(pfa)
+            .FIELD(noise);
+    }
+    module.def("detection_methods", &kernel::detection_methods);
+}

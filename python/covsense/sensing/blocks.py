@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The C++ blocks, with their settings as keyword arguments."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._native import make_settings, native
+
+
+class covariance(native.covariance):  # type: ignore[name-defined]
+    """An input per channel in; one (channels * lags)^2 complex matrix per window out.
+
+    Takes the settings of `sample_covariance`, and `real=True` for float inputs.
+    """
+
+    def __init__(
+        self,
+        channels: int = 1,
+        lags: int | None = None,
+        window: int = 1024,
+        column_major: bool = False,
+        **settings: Any,
+    ) -> None:
+        shape = make_settings(
+            native.Geometry, channels=channels, lags=lags, window=window, **settings
+        )
+        super().__init__(shape, column_major)
+
+
+class spectrum_sensor(native.spectrum_sensor):  # type: ignore[name-defined]
+    """An input per channel in; a byte per window out, 1 if occupied, and "events" messages.
+
+    Takes the settings of `sense`, and `real=True` for float inputs. Further outputs are optional:
+    valid (byte), statistic, threshold, SNR in dB and p-value (floats).
+    """
+
+    def __init__(self, channels: int = 1, **settings: Any) -> None:
+        super().__init__(make_settings(native.SensingSettings, channels=channels, **settings))
+
+
+class detector(native.detector):  # type: ignore[name-defined]
+    """As `spectrum_sensor`, from matrices of `size` by `size`.
+
+    The Covariance block's tag tells it the geometry. For other matrices give `window`, and `lags`
+    if it is not 1.
+    """
+
+    def __init__(self, size: int, **settings: Any) -> None:
+        geometry = stated_geometry(size, settings)
+        super().__init__(
+            size, make_settings(native.SensingSettings, **(settings | geometry)), bool(geometry)
+        )
+
+
+def stated_geometry(size: int, settings: dict[str, Any]) -> dict[str, Any]:
+    """The channels and lags of untagged matrices, or nothing if no geometry is given."""
+    if not isinstance(size, int):
+        raise TypeError(f"size={size!r}: must be a whole number, channels x lags")
+    if "window" not in settings:
+        for name in settings.keys() & set(dir(native.Geometry)):
+            raise ValueError(
+                f"{name}={settings[name]!r}: give window too, or leave both to the tag"
+            )
+        return {}
+    lags = settings.get("lags") or size // settings.get("channels", size)
+    return {"lags": lags, "channels": settings.get("channels", size // lags)}

@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Sensing an array of samples, whole or piece by piece."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from .._native import as_rows, layout_of, make_settings, native
+from .results import Detections, Event
+
+if TYPE_CHECKING:
+    from .profile import NoiseProfile
+
+METHODS: tuple[str, ...] = tuple(native.detection_methods())
+
+
+class Sensor:
+    """The Spectrum Sensor block without a flowgraph, for a stream that comes in pieces.
+
+    It takes the settings of `sense`, and `real=True` for real samples. The results do not
+    depend on how the stream is cut. Use it from one thread at a time.
+    """
+
+    def __init__(self, channels: int = 1, **settings: Any) -> None:
+        self._kernel = native.Sensor(
+            make_settings(native.SensingSettings, channels=channels, **settings)
+        )
+
+    def feed(self, x: ArrayLike) -> Detections:
+        """Judges the windows that these samples complete. Its events are those that ended."""
+        windows, events = self._kernel.feed(as_rows(x))
+        columns = {name: windows[name].copy() for name in windows.dtype.names}
+        return Detections(**columns, events=[Event(*row) for row in events])
+
+    def finish(self) -> list[Event]:
+        """Ends and returns the event that is still open, if any."""
+        return [Event(*row) for row in self._kernel.finish()[1]]
+
+    @property
+    def complaint(self) -> str:
+        """Why windows cannot be judged at present, such as a profile of another tuning."""
+        return self._kernel.complaint
+
+    def set_pfa(self, pfa: float) -> None:
+        self._kernel.set_pfa(pfa)
+
+    def retune(self, frequency: float) -> None:
+        """The next sample is tuned to this many Hz."""
+        self._kernel.timeline.retune(self._kernel.position, frequency)
+
+    def set_time(self, seconds: float) -> None:
+        """The next sample was taken at this time. A jump marks a gap."""
+        self._kernel.timeline.set_time(self._kernel.position, seconds)
+
+    def mark_gap(self) -> None:
+        """Samples were lost before the next one."""
+        self._kernel.timeline.mark_gap(self._kernel.position)
+
+    def reset(self) -> None:
+        """Learns the noise anew, after the settling time."""
+        self._kernel.timeline.reset(self._kernel.position)
+
+
+def sense(
+    x: ArrayLike,
+    window: int = 1024,
+    lags: int | None = None,
+    method: str = "auto",
+    pfa: float = 0.001,
+    noise: str | float | NoiseProfile = "learn",
+    **settings: Any,
+) -> Detections:
+    """Decides for each window whether it holds a signal, and lists the transmissions.
+
+    `x` is (samples,) or (channels, samples), complex or real. `pfa` is the probability that a
+    window of noise is called occupied. `noise` is "learn" (from the samples, causally), "white"
+    (level unknown), the power of white noise, or a NoiseProfile. With `sample_rate` and
+    `center_frequency`, events are in Hz. docs/reference.md lists every setting.
+
+    >>> import numpy as np
+    >>> x = np.random.default_rng(0).standard_normal(2 * 65536).view(complex)
+    >>> x[20480:30720] += np.exp(2j * np.pi * 0.25 * np.arange(10240))
+    >>> [(e.start, e.stop, round(e.frequency, 2)) for e in sense(x).events]
+    [(20480, 30720, 0.25)]
+    """
+    rows = as_rows(x)
+    sensor = Sensor(
+        **layout_of(rows), window=window, lags=lags, method=method, pfa=pfa, noise=noise, **settings
+    )
+    found = sensor.feed(rows)
+    found.events.extend(sensor.finish())
+    return found
