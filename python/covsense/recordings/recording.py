@@ -13,7 +13,7 @@ from .encoding import Encoding
 
 MAX_CHANNELS = 64
 # Samples in a default chunk, over all channels: small enough to stay in the processor's cache.
-CHUNK_SAMPLES = 1 << 16
+CHUNK_SAMPLES = 1 << 17
 
 
 class Segment(NamedTuple):

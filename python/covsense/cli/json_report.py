@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Results for programs: one strict JSON object."""
+
+import json
+import math
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import Any, TextIO
+
+from ..recordings import Recording
+
+Fields = dict[str, Any]
+
+
+def recording_fields(path: Path, recording: Recording) -> Fields:
+    return {
+        "file": str(path),
+        "format": str(recording.encoding),
+        "channels": recording.channels,
+        "samples": len(recording),
+        "sample_rate": recording.sample_rate,
+        "center_frequency": recording.center_frequency,
+        "start_time": recording.start_time,
+        "frequency_unit": "Hz" if recording.sample_rate else "cycles/sample",
+    }
+
+
+def write_json(events: Iterable[Fields], conclude: Callable[[], Fields], output: TextIO) -> None:
+    """Write the fields that `conclude` gives after the last event, and then the events.
+
+    Events wait in a temporary file, so memory stays constant and a failure writes nothing.
+    """
+    with SpooledTemporaryFile(1 << 20, "w+") as waiting:
+        for number, event in enumerate(events):
+            waiting.write(f"{',' if number else ''}\n    {_strict(event)}")
+        output.write(_strict(conclude(), indent=2).removesuffix("\n}") + ',\n  "events": [')
+        waiting.seek(0)
+        shutil.copyfileobj(waiting, output)
+        output.write("\n  ]\n}\n")
+
+
+def _strict(fields: Fields, indent: int | None = None) -> str:
+    """JSON has no NaN or infinity, so they become null."""
+    finite = {
+        name: None if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in fields.items()
+    }
+    return json.dumps(finite, indent=indent, allow_nan=False)

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Options that subcommands share, each group beside the function that acts on it."""
+
+import argparse
+from pathlib import Path
+
+from .. import METHODS, NoiseProfile, Sensor
+from ..recordings import FORMATS, Recording, read_recording
+from .quantities import count, quantity
+
+
+def add_recording_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="SigMF, WAV, .npy or raw samples")
+    group = parser.add_argument_group("what the file does not say")
+    group.add_argument("--format", help=f"{', '.join(FORMATS)}, or a SigMF datatype")
+    group.add_argument("--rate", type=quantity, help="sample rate, such as 250k, 2.4M or 2.5e5")
+    group.add_argument("--freq", type=quantity, help="centre frequency in Hz, such as 433.92M")
+
+
+def open_recording(path: Path, args: argparse.Namespace) -> Recording:
+    return read_recording(path, args.format, args.rate, args.freq)
+
+
+def add_detector_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("detector")
+    group.add_argument(
+        "--window", type=count, default=1024, help="samples in each decision (default: %(default)s)"
+    )
+    group.add_argument("--lags", type=count, help="time lags (default: chosen for the window)")
+    group.add_argument(
+        "--method", type=str.lower, choices=METHODS, default="auto", help="(default: %(default)s)"
+    )
+    group.add_argument(
+        "--pfa",
+        type=float,
+        default=0.001,
+        help="probability of a false alarm in a window (default: %(default)s)",
+    )
+    group.add_argument(
+        "--noise",
+        default="learn",
+        metavar="learn|white|POWER|PROFILE",
+        help="learn the noise from the capture (default), take it as white, as white of a known "
+        "power, or from a file that 'covsense calibrate' wrote",
+    )
+
+
+def make_sensor(recording: Recording, args: argparse.Namespace) -> Sensor:
+    return Sensor(
+        channels=recording.channels,
+        window=args.window,
+        lags=args.lags,
+        method=args.method,
+        pfa=args.pfa,
+        noise=_noise(args.noise),
+        real=recording.real,
+        sample_rate=recording.sample_rate,
+        center_frequency=recording.center_frequency,
+    )
+
+
+def _noise(text: str) -> str | float | NoiseProfile:
+    if text in ("learn", "white"):
+        return text
+    try:
+        return float(text)
+    except ValueError:
+        if not Path(text).is_file():
+            raise ValueError(
+                f"--noise is {text!r}; it must be learn, white, a power or an existing profile"
+            ) from None
+    return NoiseProfile.load(text)

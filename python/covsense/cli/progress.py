@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A progress bar on a terminal's stderr, and printing without disturbing it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+
+@contextmanager
+def progress_bar(samples: int) -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with each number of samples done."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from tqdm import tqdm  # type: ignore[import-untyped]
+
+    with tqdm(total=samples, unit="S", unit_scale=True, leave=False) as bar:
+        yield bar.update
+
+
+def write_line(line: str, file: TextIO) -> None:
+    if sys.stderr.isatty() and file.isatty():
+        from tqdm import tqdm
+
+        tqdm.write(line, file)
+    else:
+        print(line, file=file)

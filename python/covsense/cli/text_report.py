@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Results for people: what was read, a table of events, and a summary."""
+
+import math
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+from .. import Event
+from ..recordings import Recording
+from .quantities import plural, prefix_for, with_unit
+from .scan import Tally
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+
+
+def describe(path: Path, recording: Recording) -> str:
+    facts = [f"{len(recording)} {'real' if recording.real else 'complex'} samples"]
+    facts[0] += f" ({recording.encoding})"
+    if recording.channels > 1:
+        facts.append(f"{recording.channels} channels")
+    if rate := recording.sample_rate:
+        facts.append(f"{len(recording) / rate:.6g} s at {with_unit(rate, 'S/s')}")
+    tunings = [with_unit(tuning, "Hz") for tuning in sorted(recording.tunings)]
+    if len(tunings) > 1:
+        facts.append(f"{len(tunings)} tunings from {tunings[0]} to {tunings[-1]}")
+    elif tunings:
+        facts.append(f"tuned to {tunings[0]}")
+    return f"{path.name}: {', '.join(facts)}"
+
+
+def frequency_note(recording: Recording) -> str | None:
+    """What the table's frequencies mean, unless they are the ones on the air."""
+    if recording.sample_rate is None:
+        return "The sample rate is unknown (--rate), so frequencies are in cycles per sample."
+    if not recording.tunings:
+        return "The tuning is unknown (--freq), so frequencies are offsets from it."
+    return None
+
+
+def event_table(events: Iterable[Event], recording: Recording) -> Iterator[str]:
+    """A heading and a line for each event, as they come; nothing if there are no events."""
+    rate = recording.sample_rate
+    timed = any(segment.time is not None for segment in recording.segments)
+    if rate:
+        highest = max(map(abs, recording.tunings), default=0) + rate / 2
+        prefix, scale = prefix_for(min(highest, 1e6))
+        width_prefix, width_scale = prefix_for(min(rate / 10, 1e6))
+        # Enough decimals for a ten-thousandth of the band.
+        decimals = max(0, math.ceil(math.log10(scale / rate * 1e4)))
+        titles = ["start (s)", "length (ms)", f"frequency ({prefix}Hz)"]
+        titles.append(f"bandwidth ({width_prefix}Hz)")
+    else:
+        scale, width_scale, decimals = 1, 1, 4
+        titles = ["start (sample)", "length (samples)", "frequency", "bandwidth"]
+    titles.append("SNR (dB)")
+
+    for number, event in enumerate(events):
+        if number == 0:
+            yield ""
+            yield "  ".join(titles) + ("  time (UTC)" if timed else "")
+        length = event.stop - event.start
+        cells = [
+            f"{event.start / rate:.4f}" if rate else str(event.start),
+            f"{1e3 * length / rate:.2f}" if rate else str(length),
+            f"{event.frequency / scale:.{decimals}f}",
+            f"{event.bandwidth / width_scale:.{2 if rate else 4}f}",
+            f"{event.snr_db:.1f}",
+        ]
+        cells = [cell.rjust(len(title)) for cell, title in zip(cells, titles, strict=True)]
+        if timed:
+            cells.append(_utc(event.time).ljust(23))
+        if event.standing:
+            cells.append("standing")
+        yield "  ".join(cells).rstrip()
+
+
+def summary(tally: Tally) -> str:
+    return (
+        f"{plural(tally.events, 'event')}; {tally.occupied} of "
+        f"{plural(tally.valid, 'valid window')} occupied ({tally.occupancy:.1%}); "
+        f"{plural(tally.windows - tally.valid, 'invalid window')}"
+    )
+
+
+def _utc(time: float | None) -> str:
+    if time is None:
+        return "-"
+    return (_EPOCH + timedelta(seconds=time)).strftime("%Y-%m-%d %H:%M:%S.%f")[:-3]
