@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 
-@pytest.mark.parametrize("text", ["2400000", "2.4M", "2400k", "2.4e6", ".0024G", "2.4 MS/s", "2.4mhz"])
+@pytest.mark.parametrize(
+    "text", ["2400000", "2.4M", "2400k", "2.4e6", ".0024G", "2.4 MS/s", "2.4mhz"]
+)
 def test_spellings(text):
     assert quantity(text) == 2_400_000
 

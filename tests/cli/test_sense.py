@@ -120,3 +120,22 @@ def test_mistakes_get_one_line(command, scene, arguments, phrase):
     outcome = command("sense", *arguments.split())
     assert outcome.failed_with(phrase), outcome
     assert outcome.out == ""
+
+
+def test_a_name_that_is_not_utf_8_is_printed(command, scene):
+    scene(windows=8).tofile("caf\udce9.cf32")
+    assert command("sense", "caf\udce9.cf32").out.startswith(r"caf\udce9.cf32: 8192 complex")
+
+
+def test_windows_that_a_profile_does_not_fit_are_explained(command, scene):
+    covsense.NoiseProfile.measure(scene(), 1e6, 100e6).save("p.json")
+    scene().tofile("a.sigmf-data")
+    captures = [
+        {"core:sample_start": 0, "core:frequency": 100e6},
+        {"core:sample_start": 204_800, "core:frequency": 200e6},
+    ]
+    info = {"core:datatype": "cf32_le", "core:sample_rate": 1e6}
+    Path("a.sigmf-meta").write_text(json.dumps({"global": info, "captures": captures}))
+    outcome = command("sense", "a.sigmf-meta", "--json", "--noise", "p.json")
+    assert json.loads(outcome.out)["invalid_windows"] == 100
+    assert "warning" in outcome.err and "profile" in outcome.err

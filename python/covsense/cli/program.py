@@ -2,6 +2,7 @@
 """Dispatching to a subcommand, and turning its failures into one line and an exit status."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -28,6 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for subcommand in _SUBCOMMANDS:
         subcommand.add_parser(subparsers).set_defaults(run=subcommand.run)
     args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # file names can hold any bytes
 
     try:
         with warnings.catch_warnings():

@@ -64,7 +64,7 @@ def _open(path: Path, format: str | None, named: NameFacts) -> Recording:
     chosen = named.format if format is None else str(format).lower()
     choices = ", ".join(FORMATS)
     if chosen is None:
-        raise ValueError(f"its name does not tell the format; give one of {choices}")
+        raise ValueError(f"its name does not tell the format; give one (--format): {choices}")
     if chosen in _CONTAINERS:
         return _CONTAINERS[chosen](path)
     encoding = Encoding.parse(chosen)
@@ -72,7 +72,8 @@ def _open(path: Path, format: str | None, named: NameFacts) -> Recording:
         raise ValueError(f"format is {format!r}; it must be {choices} or a SigMF datatype")
     if format is None and (content := apparent_content(path, chosen)):
         raise ValueError(
-            f"its name says {chosen}, but its bytes look like {content}; give the format to read it"
+            f"its name says {chosen}, but its bytes look like {content}; "
+            "give the format (--format) to read it"
         )
     return open_raw(path, encoding)
 

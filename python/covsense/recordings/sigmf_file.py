@@ -46,7 +46,7 @@ def open_sigmf(path: Path) -> Recording:
 def _open_pair(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
     meta = _sibling(path, ".sigmf-meta")
     if not meta.is_file():
-        raise ValueError(f"its metadata, {meta.name}, is missing; give the format to read it raw")
+        raise ValueError(f"its metadata, {meta.name}, is missing; give a raw format (--format)")
     info, captures = _parse_metadata(meta.read_bytes())
     data = _sibling(path, ".sigmf-data")
     if "core:dataset" in info:
