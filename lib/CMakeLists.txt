@@ -15,10 +15,12 @@ target_include_directories(covsense-kernel PRIVATE ${PROJECT_SOURCE_DIR}/include
 target_include_directories(
     covsense-kernel SYSTEM PRIVATE ${COVSENSE_BOOST_INCLUDE} ${COVSENSE_FFTW_INCLUDE})
 target_link_libraries(covsense-kernel PRIVATE Eigen3::Eigen hwy::hwy)
-# The kernels keep arrays of vectors, which needs a fixed vector length: NEON serves Arm.
+# The kernels keep arrays of vectors, which needs a fixed vector length: NEON serves Arm. The
+# fallback emulates four lanes, because a vector has to hold whole complex samples.
 target_compile_definitions(
     covsense-kernel
-    PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
+    PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)"
+            HWY_BROKEN_EMU128=0)
 # Complex products need no rescue from NaN: windows that hold one are not valid.
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-fcx-fortran-rules COVSENSE_PLAIN_COMPLEX)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "tags.h"
+#include "matrix_stream.h"
 #include "window_block.h"
 
 #include <gnuradio/covsense/covariance.h>
@@ -15,18 +15,13 @@ public:
     covariance_impl(const kernel::geometry& shape, bool column_major)
         : gr::block("covariance",
                     sample_inputs(shape),
-                    gr::io_signature::make(1, 1, entries(shape) * sizeof(gr_complex))),
+                    matrix_stream::signature(shape.matrix_size())),
           d_shape(shape),
           d_column_major(column_major),
           d_kernel(shape)
     {
         set_tag_propagation_policy(TPP_DONT);
         want_large_buffers();
-    }
-
-    static int entries(const kernel::geometry& shape)
-    {
-        return shape.matrix_size() * shape.matrix_size();
     }
 
     bool start() override
@@ -61,7 +56,8 @@ private:
         // A Hermitian matrix's transpose is its conjugate.
         if (d_column_major)
             std::for_each(matrices,
-                          matrices + std::int64_t(windows) * entries(d_shape),
+                          matrices + std::int64_t(windows) * d_shape.matrix_size() *
+                                         d_shape.matrix_size(),
                           [](gr_complex& entry) { entry = std::conj(entry); });
         d_position += count;
         d_windows += windows;

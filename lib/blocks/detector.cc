@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "matrix_input.h"
+#include "matrix_stream.h"
 #include "sensing_block_impl.h"
 
 #include <gnuradio/covsense/detector.h>
@@ -14,7 +14,7 @@ public:
     detector_impl(int size,
                   const kernel::sensing_settings& settings,
                   bool geometry_stated)
-        : gr::block("detector", matrix_input::signature(size), outputs()),
+        : gr::block("detector", matrix_stream::signature(size), outputs()),
           sensing_block_impl(settings),
           d_input(size, settings, geometry_stated)
     {
@@ -49,7 +49,7 @@ private:
         } else {
             d_found.decisions.resize(count);
             if (!d_tagged)
-                complain(matrix_input::untagged);
+                complain(matrix_stream::untagged);
         }
         return emit(output);
     }
@@ -85,7 +85,7 @@ private:
             follow_tag(tag.key, tag.value, position() + tag.offset * d_settings.step());
     }
 
-    matrix_input d_input;
+    matrix_stream d_input;
     bool d_tagged = false;
     std::optional<kernel::matrix_detector> d_kernel;
 };

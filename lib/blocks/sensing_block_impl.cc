@@ -29,22 +29,26 @@ void sensing_block_impl::set_pfa(double pfa)
         sensing()->set_pfa(pfa);
 }
 
-void sensing_block_impl::set_sample_rate(double rate)
+void sensing_block_impl::set_sample_rate(std::optional<double> rate)
 {
-    kernel::check_sample_rate(rate);
+    if (!rate)
+        return;
+    kernel::check_sample_rate(*rate);
     const gr::thread::scoped_lock lock(d_setlock);
     d_settings.sample_rate = rate;
     if (sensing())
-        sensing()->timeline().set_sample_rate(position(), rate);
+        sensing()->timeline().set_sample_rate(position(), *rate);
 }
 
-void sensing_block_impl::set_center_frequency(double frequency)
+void sensing_block_impl::set_center_frequency(std::optional<double> frequency)
 {
-    kernel::check_center_frequency(frequency);
+    if (!frequency)
+        return;
+    kernel::check_center_frequency(*frequency);
     const gr::thread::scoped_lock lock(d_setlock);
     d_settings.center_frequency = frequency;
     if (sensing())
-        sensing()->timeline().retune(position(), frequency);
+        sensing()->timeline().retune(position(), *frequency);
 }
 
 void sensing_block_impl::reset()

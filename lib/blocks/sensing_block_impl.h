@@ -13,8 +13,8 @@ class sensing_block_impl : virtual public sensing_block, public window_block
 {
 public:
     void set_pfa(double pfa) override;
-    void set_sample_rate(double rate) override;
-    void set_center_frequency(double frequency) override;
+    void set_sample_rate(std::optional<double> rate) override;
+    void set_center_frequency(std::optional<double> frequency) override;
     void reset() override;
     bool stop() override;
 

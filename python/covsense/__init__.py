@@ -7,6 +7,7 @@ from .sensing.covariance import sample_covariance
 from .sensing.profile import NoiseProfile
 from .sensing.results import Detections, Event
 from .sensing.sensor import METHODS, Sensor, sense
+from .simulation.source import scene_source
 
 __all__ = [
     "METHODS",
@@ -19,6 +20,7 @@ __all__ = [
     "detector",
     "read_recording",
     "sample_covariance",
+    "scene_source",
     "sense",
     "spectrum_sensor",
 ]

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -57,7 +56,7 @@ def make_settings(kind: Callable[[], Any], **values: Any) -> Any:
             known = (each for each in known if not each.startswith("_"))
             raise TypeError(f"{name} is not a setting; there are: {', '.join(known)}")
         plain = getattr(value, "_native", value)
-        if isinstance(plain, numbers.Real) and abs(plain) < 2**53 and plain == int(plain):
+        if isinstance(plain, float | np.floating) and abs(plain) < 2**53 and plain % 1 == 0:
             plain = int(plain)  # so that window=1e5 works
         try:
             setattr(settings, name, plain)

@@ -20,9 +20,10 @@ class COVSENSE_API sensing_block : virtual public gr::block
 {
 public:
     virtual void set_pfa(double pfa) = 0;
-    virtual void set_sample_rate(double rate) = 0;
-    //! As an rx_freq tag: a new frequency is a retune.
-    virtual void set_center_frequency(double frequency) = 0;
+    //! As an rx_rate tag. Unset, it changes nothing.
+    virtual void set_sample_rate(std::optional<double> rate) = 0;
+    //! As an rx_freq tag: a new frequency is a retune. Unset, it changes nothing.
+    virtual void set_center_frequency(std::optional<double> frequency) = 0;
     virtual void reset() = 0;
 };
 

@@ -71,7 +71,11 @@ float conditioner::track_offset(history& past, cdouble offset, double power) con
         past = { offset, power };
     const double excess =
         std::norm(offset - past.offset) - offset_tolerance * std::max(power, past.power);
-    past.offset += (offset - past.offset) / (d_windows + 1.0);
+    // An offset jumps when the gain does. Over a steady floor, it is a carrier that came
+    // on.
+    if (excess > 0 && std::abs(std::log(power / past.power)) < 0.2)
+        return excess;
+    past.offset += (offset - past.offset) / (excess > 0 ? 4.0 : d_windows + 1.0);
     past.power += (power - past.power) / (d_windows + 1.0);
     return std::max(0.0, excess);
 }

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "correlator.h"
 
+#include <gnuradio/covsense/kernel/geometry.h>
+
+#include <array>
+
 namespace gr::covsense::kernel {
 
 namespace {
@@ -19,82 +23,84 @@ bool fft_is_cheaper(int channels, int lags, std::int64_t window, bool real)
 } // namespace
 
 correlator::correlator(int channels, int lags, std::int64_t window, bool real)
-    : d_channels(channels),
-      d_lags(lags),
-      d_pitch(lags == 1 ? 1 : round_up(lags, simd::lag_tile)),
-      d_window(window),
-      d_real(real),
-      d_sums(channels * channels * d_pitch)
+    : d_channels(channels), d_lags(lags), d_window(window), d_real(real)
 {
-    if (fft_is_cheaper(channels, lags, window, real)) {
+    if (lags == 1 && window >= simd::widest) {
+        d_run = channels <= 8 ? 2048 : 1024;
+    } else if (d_pitch = round_up(lags, simd::lag_tile);
+               fft_is_cheaper(channels, lags, window, real)) {
         d_run = power_of_two_from(std::max(lags, 128));
         d_fft.emplace(2 * d_run);
         d_rows = simd::plane_buffer(2 * channels, 2 * d_run);
         d_spectra = simd::plane_buffer(channels * channels, 2 * d_run);
     } else {
-        // Runs are as long as lets the rows in use stay in the first-level cache.
-        d_run = channels == 1 ? 2048 : channels <= 4 || lags > 1 ? 1024 : 512;
+        // Two rows of a run stay in the first-level cache.
+        d_run = channels == 1 ? 2048 : 1024;
         d_rows = simd::plane_buffer(channels, simd::widest + d_run + d_pitch, real);
     }
+    d_sums.resize(channels * channels * d_pitch);
 }
 
-void correlator::run(const float* const* rows, const cfloat* offsets)
+void correlator::run(const float* const* rows)
 {
     std::fill(d_sums.begin(), d_sums.end(), 0);
-    if (d_fft)
-        sum_spectra(rows, offsets);
+    if (d_pitch == 1)
+        sum_channels(rows);
+    else if (d_fft)
+        sum_spectra(rows);
     else
-        sum_directly(rows, offsets);
+        sum_lags(rows);
+}
+
+void correlator::sum_channels(const float* const* rows)
+{
+    const int per_sample = d_real ? 1 : 2;
+    std::array<const float*, max_channels> run;
+    for (std::int64_t from = 0, count = 0; from < d_window; from += count) {
+        // The last run takes in a remainder that would be too short by itself.
+        count = d_window - from < d_run * 3 / 2 ? d_window - from : d_run;
+        for (int c = 0; c < d_channels; ++c)
+            run[c] = rows[c] + from * per_sample;
+        simd::add_channel_products(
+            run.data(), d_channels, d_real, count * per_sample, d_sums.data());
+    }
+    for (int a = 0; a < d_channels; ++a)
+        for (int b = 0; b < a; ++b)
+            d_sums[b * d_channels + a] = std::conj(d_sums[a * d_channels + b]);
 }
 
 //! Fills the rows with \p count samples, zero outside the window.
-void correlator::load(const float* const* rows,
-                      const cfloat* offsets,
-                      std::int64_t from,
-                      int count)
+void correlator::load(const float* const* rows, std::int64_t from, int count)
 {
     const int before = int(std::max<std::int64_t>(0, -from));
     const int inside = int(std::min<std::int64_t>(count, d_window - from)) - before;
     for (int c = 0; c < d_channels; ++c) {
         const simd::planes row = d_rows.view().row(c);
         simd::zero(row, before);
-        simd::split(rows[c] + (from + before) * (d_real ? 1 : 2),
-                    inside,
-                    offsets[c],
-                    row.from(before));
+        simd::split(
+            rows[c] + (from + before) * (d_real ? 1 : 2), inside, row.from(before));
         simd::zero(row.from(before + inside), count - before - inside);
     }
 }
 
-void correlator::sum_directly(const float* const* rows, const cfloat* offsets)
+void correlator::sum_lags(const float* const* rows)
 {
-    const int margin = d_lags == 1 ? 0 : simd::widest;
-    const simd::planes x = d_rows.view().from(margin);
+    const simd::planes x = d_rows.view().from(simd::widest);
     for (std::int64_t from = 0; from < d_window; from += d_run) {
         const int count =
             round_up(std::min<std::int64_t>(d_run, d_window - from), simd::widest);
-        load(rows, offsets, from - margin, margin + count + d_pitch - 1);
-        if (d_lags == 1)
-            simd::add_channel_products(x, d_channels, count, d_sums.data());
-        else
-            for (int pair = 0; pair < d_channels * d_channels; ++pair)
-                simd::add_lag_products(x.row(pair / d_channels),
-                                       x.row(pair % d_channels),
-                                       count,
-                                       d_pitch,
-                                       &d_sums[pair * d_pitch]);
+        load(rows, from - simd::widest, simd::widest + count + d_pitch);
+        for (int pair = 0; pair < d_channels * d_channels; ++pair)
+            simd::add_lag_products(x.row(pair / d_channels),
+                                   x.row(pair % d_channels),
+                                   count,
+                                   d_pitch,
+                                   &d_sums[pair * d_pitch]);
     }
-    if (d_lags == 1)
-        for (int a = 0; a < d_channels; ++a)
-            for (int b = 0; b < a; ++b)
-                d_sums[b * d_channels + a] = std::conj(d_sums[a * d_channels + b]);
 }
 
 //! The spectrum of the run that starts at \p from, padded to twice its length.
-void correlator::transform(const float* row,
-                           cfloat offset,
-                           std::int64_t from,
-                           simd::planes to)
+void correlator::transform(const float* row, std::int64_t from, simd::planes to)
 {
     if (from >= d_window)
         return simd::zero(to, 2 * d_run);
@@ -102,13 +108,12 @@ void correlator::transform(const float* row,
     Eigen::Map<Eigen::ArrayXcf> in(d_fft->in(), d_run);
     if (d_real)
         in.head(count) =
-            Eigen::Map<const Eigen::ArrayXf>(row + from, count).cast<cfloat>() - offset;
+            Eigen::Map<const Eigen::ArrayXf>(row + from, count).cast<cfloat>();
     else
         in.head(count) = Eigen::Map<const Eigen::ArrayXcf>(
-                             reinterpret_cast<const cfloat*>(row) + from, count) -
-                         offset;
+            reinterpret_cast<const cfloat*>(row) + from, count);
     in.tail(d_run - count) = 0;
-    simd::split(reinterpret_cast<const float*>(d_fft->run()), 2 * d_run, 0, to);
+    simd::split(reinterpret_cast<const float*>(d_fft->run()), 2 * d_run, to);
 }
 
 void correlator::flush_spectra()
@@ -128,14 +133,14 @@ void correlator::flush_spectra()
     d_spectra.clear();
 }
 
-void correlator::sum_spectra(const float* const* rows, const cfloat* offsets)
+void correlator::sum_spectra(const float* const* rows)
 {
     simd::planes now = d_rows.view(), next = now.row(d_channels);
     for (int c = 0; c < d_channels; ++c)
-        transform(rows[c], offsets[c], 0, now.row(c));
+        transform(rows[c], 0, now.row(c));
     for (std::int64_t stop = d_run; stop - d_run < d_window; stop += d_run) {
         for (int a = 0; a < d_channels; ++a) {
-            transform(rows[a], offsets[a], stop, next.row(a));
+            transform(rows[a], stop, next.row(a));
             for (int b = 0; b < d_channels; ++b)
                 simd::add_cross_spectrum(now.row(a),
                                          next.row(a),

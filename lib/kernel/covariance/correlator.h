@@ -19,8 +19,7 @@ class correlator
 public:
     correlator(int channels, int lags, std::int64_t window, bool real);
 
-    //! Correlates the rows, each less its entry of \p offsets.
-    void run(const float* const* rows, const cfloat* offsets);
+    void run(const float* const* rows);
 
     //! The sums of one pair of channels, by lag.
     const cdouble* sums(int a, int b) const
@@ -29,14 +28,15 @@ public:
     }
 
 private:
-    void
-    load(const float* const* rows, const cfloat* offsets, std::int64_t from, int count);
-    void sum_directly(const float* const* rows, const cfloat* offsets);
-    void transform(const float* row, cfloat offset, std::int64_t from, simd::planes to);
+    void sum_channels(const float* const* rows);
+    void load(const float* const* rows, std::int64_t from, int count);
+    void sum_lags(const float* const* rows);
+    void transform(const float* row, std::int64_t from, simd::planes to);
     void flush_spectra();
-    void sum_spectra(const float* const* rows, const cfloat* offsets);
+    void sum_spectra(const float* const* rows);
 
-    const int d_channels, d_lags, d_pitch;
+    const int d_channels, d_lags;
+    int d_pitch = 1;
     const std::int64_t d_window;
     const bool d_real;
     int d_run; //!< samples summed at a time

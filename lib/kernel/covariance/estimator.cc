@@ -13,7 +13,6 @@ int lags_across(const moment_layout& layout)
 
 estimator::estimator(const moment_layout& layout)
     : d_layout(layout),
-      d_offsets(layout.shape.channels),
       d_across(layout.shape.channels,
                lags_across(layout),
                layout.shape.window,
@@ -28,11 +27,11 @@ estimator::estimator(const moment_layout& layout)
 void estimator::measure(const float* const* rows, moments& out)
 {
     const geometry& shape = d_layout.shape;
-    d_across.run(rows, d_offsets.data());
+    d_across.run(rows);
     fill_matrix(rows, out.matrix);
     for (int c = 0; c < shape.channels; ++c) {
         if (d_along)
-            d_along->run(rows + c, &d_offsets[c]);
+            d_along->run(rows + c);
         const cdouble* sums = d_along ? d_along->sums(0, 0) : d_across.sums(c, c);
         out.autocorrelation.col(c) =
             (Eigen::Map<const Eigen::ArrayXcd>(sums, d_layout.spectrum_lags) *
@@ -51,8 +50,7 @@ void estimator::fill_matrix(const float* const* rows, cmatrix& out)
     for (int c = 0; c < shape.channels; ++c) {
         const auto sample = [&](std::int64_t n) {
             return (shape.real ? cfloat(rows[c][n])
-                               : cfloat(rows[c][2 * n], rows[c][2 * n + 1])) -
-                   d_offsets[c];
+                               : cfloat(rows[c][2 * n], rows[c][2 * n + 1]));
         };
         for (int n = 0; n < lags - 1; ++n) {
             d_heads(n, c) = sample(n);

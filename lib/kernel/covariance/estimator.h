@@ -18,7 +18,6 @@ private:
     void fill_matrix(const float* const* rows, cmatrix& out);
 
     const moment_layout d_layout;
-    std::vector<cfloat> d_offsets;
     correlator d_across;               //!< between all channels, for the matrix
     std::optional<correlator> d_along; //!< of one channel, if the spectrum has more lags
     Eigen::ArrayXXcd d_heads, d_tails; //!< (sample, channel): the window's two ends

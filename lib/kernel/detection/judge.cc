@@ -9,7 +9,7 @@ namespace gr::covsense::kernel {
 
 namespace {
 
-constexpr int shortest_window = 16;
+constexpr int shortest_window = 32;
 constexpr float certain = 60;
 
 bool declared_white(const noise_setting& noise)
@@ -194,7 +194,8 @@ judge::verdict judge::test_and_learn()
         d_learner->begin(d_window);
     } else {
         found = test(noise(), scan_surprise);
-        if (d_learner->update(d_window, scan_surprise) && !d_learner->standing())
+        if (d_learner->update(d_window, scan_surprise, d_scan.antennas_changed()) &&
+            !d_learner->standing())
             return found;
     }
     if (!d_learner->empty() && !d_learner->standing())
@@ -207,7 +208,8 @@ judge::verdict judge::test_and_learn()
 void judge::measure_signal(const condition& state, const verdict& found, sighting& seen)
 {
     if (found.standing)
-        d_floor = passband_floor(d_window.spectrum);
+        d_floor = floor_beneath_signal(d_learner->empty() ? d_window.spectrum
+                                                          : noise().spectrum);
     seen.spectrum = &d_window.spectrum;
     seen.noise_shape = found.standing ? &d_floor : &noise().spectrum;
     seen.reference_variance = found.standing ? 1 : noise().variance;
@@ -219,6 +221,8 @@ void judge::measure_signal(const condition& state, const verdict& found, sightin
                                     d_scan.scan().cell_variance()) *
                             seen.noise_shape->mean()
                       : best.outside;
+    if (!found.standing)
+        share = std::min(share, best.outside);
     const float spectral_share = share;
     share = std::clamp(std::min(share, 1 - std::sqrt(d_scan.coherence())), 1e-7f, 1.f);
 

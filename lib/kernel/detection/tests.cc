@@ -9,6 +9,8 @@ namespace gr::covsense::kernel {
 
 namespace {
 
+constexpr float spur_wander = 0.2f;
+
 //! The window's matrix in units in which the noise's is the identity.
 void whiten(const observation& window, const background& noise, cmatrix& out)
 {
@@ -42,27 +44,31 @@ scan_test::scan_test(const moment_layout& layout, double samples, bool wary_of_d
 
 double scan_test::operator()(const observation& window, const background& noise)
 {
-    const double between =
-        d_layout.shape.channels > 1 ? spatial_evidence(window, noise) : -HUGE_VAL;
+    if (d_layout.shape.channels > 1)
+        d_between = spatial_evidence(window, noise);
     if (d_layout.spectrum_lags == 1)
-        return between;
+        return d_between;
     d_ratio = window.spectrum / noise.spectrum;
     const float level = (d_ratio * d_trust).sum() / d_trust.sum();
-    d_ratio = level + (d_ratio - level) * d_trust;
+    d_ratio = (d_ratio - level) * d_trust;
+    // Spurs wander in level and frequency, however long the window is.
+    if (noise.spur_share.size())
+        d_ratio *= (1 + (spur_wander * spur_wander / d_scan.cell_variance()) *
+                            noise.spur_share.square())
+                       .rsqrt();
+    d_ratio += level;
     d_band = d_scan.highest(d_ratio,
                             { window.variance * noise.spectral_inflation,
                               noise.variance * noise.spectral_inflation });
-    return std::max<double>(between, d_band.evidence);
+    return std::max<double>(d_between, d_band.evidence);
 }
 
 // The sum of squared correlations, which ignores gains, is chi-square distributed.
 double scan_test::spatial_evidence(const observation& window, const background& noise)
 {
     const int channels = d_layout.shape.channels;
-    const auto first_lags = Eigen::seqN(0, channels, d_layout.matrix_lags);
     whiten(window, noise, d_white);
-    d_spatial = d_white(first_lags, first_lags);
-    d_coherence = kernel::coherence(d_spatial);
+    d_coherence = kernel::coherence(d_white, channels);
     const double ratio = d_coherence * d_samples /
                          ((window.variance + noise.variance) * noise.spatial_inflation);
     const double variance =

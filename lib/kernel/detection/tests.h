@@ -20,6 +20,7 @@ public:
     //! Of the last window: its best band, and the coherence of its whitened channels.
     const band& best_band() const { return d_band; }
     float coherence() const { return d_coherence; }
+    bool antennas_changed() const { return d_between > 6; }
     band_scan& scan() { return d_scan; }
 
 private:
@@ -29,7 +30,8 @@ private:
     const double d_samples;
     band_scan d_scan;
     cells d_trust, d_ratio;
-    cmatrix d_white, d_spatial;
+    cmatrix d_white;
+    double d_between = -HUGE_VAL;
     band d_band;
     float d_coherence = 0;
 };

@@ -7,9 +7,10 @@
 
 namespace gr::covsense::kernel {
 
-float coherence(const cmatrix& spatial)
+float coherence(const cmatrix& matrix, int channels)
 {
-    const int channels = int(spatial.rows());
+    const auto first_lags = Eigen::seqN(0, channels, matrix.rows() / channels);
+    const auto spatial = matrix(first_lags, first_lags);
     double sum = 0;
     for (int a = 1; a < channels; ++a)
         for (int b = 0; b < a; ++b)
@@ -25,15 +26,16 @@ background::background(const moment_layout& layout, const cell_grid& grid)
 
 void background::derive(const moment_layout& layout)
 {
+    const cells floor = without_peaks(
+        spectrum, cell_grid(layout.spectrum_lags, layout.shape.real).spur_width());
+    spur_share = 1 - floor / spectrum;
     if (matrix.rows() == 1)
         return;
     const int channels = layout.shape.channels;
-    const auto first_lags = Eigen::seqN(0, channels, layout.matrix_lags);
     whitener = whitener_of(matrix);
-    spectral_inflation = 1 + (channels - 1) * coherence(matrix(first_lags, first_lags));
+    spectral_inflation = 1 + (channels - 1) * coherence(matrix, channels);
     // Spurs are steady, so only their product with the floor scatters. Lags whiten the
     // rest.
-    const cells floor = without_peaks(spectrum, 7);
     spatial_inflation = layout.matrix_lags > 1
                             ? 1
                             : std::max(1.f, (floor * (2 * spectrum - floor)).mean());

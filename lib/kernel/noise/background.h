@@ -24,7 +24,7 @@ struct background {
     void read_profile(const noise_profile& profile,
                       const moment_layout& layout,
                       double samples_per_result);
-    //! Makes the whitener and the inflations follow from the matrix and the spectrum.
+    //! Makes the second group of fields follow from the matrix and the spectrum.
     void derive(const moment_layout& layout);
 
     cells spectrum; //!< of mean 1
@@ -33,6 +33,8 @@ struct background {
     //! The variance of this estimate, as a multiple of one window's.
     float variance = 0;
 
+    //! The share of each cell's power that is a spur's. Empty for white noise.
+    cells spur_share;
     cmatrix whitener; //!< empty for white noise
     //! Channels with shared noise make their mean spectrum scatter this much more.
     float spectral_inflation = 1;
@@ -40,7 +42,7 @@ struct background {
     float spatial_inflation = 1;
 };
 
-//! The mean squared correlation between different channels of a matrix of one lag.
-float coherence(const cmatrix& spatial);
+//! The mean squared correlation between different channels, at equal lags.
+float coherence(const cmatrix& matrix, int channels);
 
 } // namespace gr::covsense::kernel

@@ -58,9 +58,8 @@ bool noise_learner::holds_signal(const cells& spectrum,
                                  double windows) const
 {
     // Coupled antennas share up to about a third of their noise.
-    const auto first_lags = Eigen::seqN(0, d_layout.shape.channels, d_layout.matrix_lags);
     const double samples = d_samples * windows * (d_grid.real ? 0.5 : 1);
-    if (std::sqrt(coherence(matrix(first_lags, first_lags))) >
+    if (std::sqrt(coherence(matrix, d_layout.shape.channels)) >
         0.4 + 3 / std::sqrt(samples))
         return true;
 
@@ -95,26 +94,22 @@ void noise_learner::learn(const observation& window)
         d_noise.variance = std::min<float>(window.variance, d_squared_weights / d_fresh);
         d_noise.derive(d_layout);
     }
+    // A standing signal is given no margin for chance, or one at the limit would flicker.
     if (young ? is_power_of_two(d_count) : d_count % 32 == 0)
-        d_standing = holds_signal(d_noise.spectrum, d_noise.matrix, 1 / d_noise.variance);
+        d_standing = holds_signal(d_noise.spectrum,
+                                  d_noise.matrix,
+                                  d_standing ? HUGE_VAL : 1 / d_noise.variance);
 }
 
-bool noise_learner::update(const observation& window, float surprise)
+bool noise_learner::update(const observation& window,
+                           float surprise,
+                           bool antennas_changed)
 {
     // Noise has a mean surprise of 1, so suspicion builds only while a signal stays.
     d_suspicion = std::clamp<float>(d_suspicion + d_fresh * (surprise - 2), 0, 12);
     if (d_suspicion > 0 || d_standing) {
-        if (d_run.count++ == 0)
-            d_run = { window.spectrum, window.power, window.variance, 1 };
-        else
-            d_run.spectrum += window.spectrum, d_run.power += window.power,
-                d_run.variance += window.variance;
-        const float count = d_run.count, windows = std::max<float>(1, count * d_fresh);
-        const scatter spread{ d_run.variance / count / windows *
-                                  d_noise.spectral_inflation,
-                              d_noise.variance };
-        if (is_power_of_two(d_run.count) &&
-            outdated(d_run.spectrum / count, d_run.power / count, spread)) {
+        extend_run(window);
+        if (outdated(window, antennas_changed)) {
             begin(window);
             return false;
         }
@@ -129,8 +124,39 @@ bool noise_learner::update(const observation& window, float surprise)
     return true;
 }
 
-bool noise_learner::outdated(const cells& spectrum, float power, scatter spread)
+void noise_learner::extend_run(const observation& window)
 {
+    if (d_run.count == 0)
+        d_run = { cells::Zero(d_grid.size()) };
+    d_run.spectrum += window.spectrum;
+    d_run.power += window.power;
+    d_run.variance += window.variance;
+    d_run.coherence += coherence(window.measured.matrix, d_layout.shape.channels);
+    ++d_run.count;
+}
+
+// The run's mean shows small changes; the window alone shows one that follows a burst.
+bool noise_learner::outdated(const observation& window, bool antennas_changed)
+{
+    const float count = d_run.count, windows = std::max<float>(1, count * d_fresh);
+    if (antennas_changed && count >= 2)
+        return d_run.coherence / count <
+               0.4f * coherence(d_noise.matrix, d_layout.shape.channels);
+    if (antennas_changed)
+        return false;
+    if (is_power_of_two(d_run.count))
+        return explained(d_run.spectrum / count,
+                         d_run.power / count,
+                         d_run.variance / count / windows);
+    const bool unlike_run =
+        std::abs(std::log(window.power * count / d_run.power)) > 0.15f;
+    return unlike_run && d_run.count % 4 == 3 &&
+           explained(window.spectrum, window.power, window.variance);
+}
+
+bool noise_learner::explained(const cells& spectrum, float power, float variance)
+{
+    const scatter spread{ variance * d_noise.spectral_inflation, d_noise.variance };
     return signal_left(spectrum, power, spread) || floor_moved(spectrum, power, spread);
 }
 
@@ -154,7 +180,8 @@ bool noise_learner::signal_left(const cells& spectrum, float power, scatter spre
 bool noise_learner::floor_moved(const cells& spectrum, float power, scatter spread)
 {
     const cells ratio = spectrum / d_noise.spectrum;
-    if (d_scan.highest(ratio, spread).evidence < undeniable)
+    const float evidence = d_scan.highest(ratio, spread).evidence;
+    if (evidence < undeniable)
         return false;
     const float level = floor_level(ratio, d_scan.cell_variance());
     const float moved = level * power / d_noise.power;
@@ -163,9 +190,14 @@ bool noise_learner::floor_moved(const cells& spectrum, float power, scatter spre
     if (std::abs(std::log(moved)) < 0.12f || level < 0.4f)
         return false;
 
+    // A floor rises everywhere. Beside a wide signal some of it stays where it was.
     const int size = d_grid.size();
+    const float least = smoothed(ratio, size / 8 | 1).minCoeff() * power / d_noise.power;
+    if (moved > 1 && least < std::pow(moved, 0.3f))
+        return false;
+
     const cells floor =
-        without_peaks(d_noise.spectrum, std::max(int(7 * d_grid.blur()), size / 16) | 1);
+        without_peaks(d_noise.spectrum, std::max(d_grid.spur_width(), size / 16) | 1);
     const cells spurs = (d_noise.spectrum - floor) * level;
 
     // Fit the floor's new share against the flat part, and its new tilt.
@@ -182,7 +214,8 @@ bool noise_learner::floor_moved(const cells& spectrum, float power, scatter spre
     const cells new_floor = level * floor * (basis * fit).array().max(1 / most).min(most);
     const cells expected =
         spectrum.min(new_floor + spurs * std::clamp(1 / moved, 1.f, most)).max(new_floor);
-    return d_scan.highest(spectrum / expected, spread).evidence < unremarkable;
+    return d_scan.highest(spectrum / expected, spread).evidence <
+           std::min(unremarkable, evidence / 6);
 }
 
 } // namespace gr::covsense::kernel

@@ -37,15 +37,18 @@ public:
     void begin(const observation& window);
     /*!
      * Takes in a window whose difference from the background has p = exp(-surprise).
+     * \p antennas_changed says that it differs in the correlations between channels.
      * Returns false if the background turned out to be outdated, and was begun anew.
      */
-    bool update(const observation& window, float surprise);
+    bool update(const observation& window, float surprise, bool antennas_changed);
     void forget();
 
 private:
     bool holds_signal(const cells& spectrum, const cmatrix& matrix, double windows) const;
     void learn(const observation& window);
-    bool outdated(const cells& spectrum, float power, scatter spread);
+    void extend_run(const observation& window);
+    bool outdated(const observation& window, bool antennas_changed);
+    bool explained(const cells& spectrum, float power, float variance);
     bool signal_left(const cells& spectrum, float power, scatter spread);
     bool floor_moved(const cells& spectrum, float power, scatter spread);
 
@@ -65,7 +68,7 @@ private:
     //! Sums over the latest run of suspicious windows.
     struct {
         cells spectrum;
-        float power = 0, variance = 0;
+        float power = 0, variance = 0, coherence = 0;
         int count = 0;
     } d_run;
 };

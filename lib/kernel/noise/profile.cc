@@ -92,14 +92,13 @@ void profile_meter::add(const float* const* rows)
 {
     parts& p = *d_parts;
     const int channels = p.header.channels;
-    const std::vector<cfloat> no_offsets(channels);
     condition found;
     rows = p.condition.run(rows, found);
     if (!found.sound)
         return;
-    p.across.run(rows, no_offsets.data());
+    p.across.run(rows);
     for (int a = 0; a < channels; ++a) {
-        p.along.run(rows + a, no_offsets.data());
+        p.along.run(rows + a);
         p.own.col(a) +=
             Eigen::Map<const Eigen::ArrayXcd>(p.along.sums(0, 0), p.own.rows());
         for (int b = 0; b < channels; ++b)

@@ -6,13 +6,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "common-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::ScalableTag<float> d;
-using vec = hn::Vec<hn::ScalableTag<float>>;
-constexpr int lanes = hn::MaxLanes(d);
 constexpr int per_block = block_floats / lanes;
 
 //! Whole blocks of lanes, so that even and odd floats keep apart on every target.
@@ -79,7 +77,7 @@ void subtract_and_scale(const float* x,
             hn::StoreU(value, d, out + at);
             energy = hn::MulAdd(value, value, energy);
         }
-        energies[b] = hn::GetLane(hn::SumOfLanes(d, energy));
+        energies[b] = sum_of(energy);
     }
 }
 

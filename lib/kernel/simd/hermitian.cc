@@ -6,13 +6,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "common-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::ScalableTag<float> d;
-using vec = hn::Vec<hn::ScalableTag<float>>;
-constexpr int lanes = hn::MaxLanes(d);
 
 struct complex {
     vec re, im;
@@ -51,7 +48,7 @@ HWY_INLINE float dot(const planes& a, const planes& b, int count)
         const auto x = complex::load(a, i), y = complex::load(b, i);
         sum = hn::MulAdd(x.re, y.re, hn::MulAdd(x.im, y.im, sum));
     }
-    return hn::GetLane(hn::SumOfLanes(d, sum));
+    return sum_of(sum);
 }
 
 //! w = scale * (the sum over j of v[j] times row j), for the leading m by m block.

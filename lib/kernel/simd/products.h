@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <algorithm>
 #include <complex>
 
 //! Sums of products of samples, the inner loops of every covariance.
@@ -25,8 +26,8 @@ struct planes {
 //! The lag kernels work on multiples of this many lags, and read as far before sample 0.
 constexpr int lag_tile = 8;
 
-//! Copies \p count samples, less \p offset, into one row.
-void split(const float* samples, int count, std::complex<float> offset, planes to);
+//! Copies \p count interleaved samples into one row.
+void split(const float* samples, int count, planes to);
 
 /*!
  * Adds the sum of a[n + k] conj(b[n]) over \p count values of n to sums[k], for k below
@@ -36,8 +37,15 @@ void split(const float* samples, int count, std::complex<float> offset, planes t
 void add_lag_products(
     planes a, planes b, int count, int lags, std::complex<double>* sums);
 
-//! Adds the sum of x_a conj(x_b) to sums[a * channels + b], for b <= a.
-void add_channel_products(planes x, int channels, int count, std::complex<double>* sums);
+/*!
+ * Adds the sum of x_a conj(x_b) to sums[a * channels + b], for b <= a. The rows are
+ * interleaved, and at least widest floats long.
+ */
+void add_channel_products(const float* const* rows,
+                          int channels,
+                          bool real,
+                          int floats,
+                          std::complex<double>* sums);
 
 /*!
  * For spectra of consecutive zero-padded half blocks, adds

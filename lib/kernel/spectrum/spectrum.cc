@@ -9,6 +9,8 @@ double cell_grid::taper(int lag) const
     return (1 - x) * std::cos(pi * x) + std::sin(pi * x) / pi;
 }
 
+int cell_grid::spur_width() const { return int(7 * blur()) | 1; }
+
 spectrum_estimator::spectrum_estimator(const cell_grid& grid)
     : d_taper(grid.lags), d_fft(grid.per_cycle), d_size(grid.size())
 {
@@ -30,28 +32,43 @@ void spectrum_estimator::operator()(const Eigen::ArrayXXcf& autocorrelation, cel
 }
 
 namespace {
-template <class Reduce>
-cells sliding(const cells& values, int width, Reduce reduce)
+
+//! The values with \p margin more at each end, mirrored.
+cells mirrored(const cells& values, int margin)
 {
-    const int size = int(values.size()), half = std::min(width, size - 1) / 2;
-    cells wrapped(size + 2 * half);
-    wrapped << values.tail(half), values, values.head(half);
-    cells out = wrapped.head(size);
-    for (int shift = 1; shift <= 2 * half; ++shift)
-        out = reduce(out, wrapped.segment(shift, size));
+    cells out(values.size() + 2 * margin);
+    out << values.head(margin).reverse(), values, values.tail(margin).reverse();
     return out;
 }
+
+//! The least or greatest of each \p width cells, in log2(width) passes.
+template <class Extreme>
+cells sliding(const cells& values, int width, Extreme extreme)
+{
+    cells spans = mirrored(values, width / 2);
+    for (int covered = 1; covered < width;) {
+        const int shift = std::min(covered, width - covered);
+        covered += shift;
+        const int count = int(spans.size()) - covered + 1;
+        spans.head(count) = extreme(spans.head(count), spans.segment(shift, count));
+    }
+    return spans.head(values.size());
+}
+
 } // namespace
 
 cells smoothed(const cells& values, int width)
 {
-    const cells sums =
-        sliding(values, width, [](const auto& a, const auto& b) { return a + b; });
-    return sums * (values.sum() / sums.sum());
+    const cells padded = mirrored(values, width / 2);
+    cells sums = padded.head(values.size());
+    for (int shift = 1; shift < width; ++shift)
+        sums += padded.segment(shift, values.size());
+    return sums * (1.f / width);
 }
 
 cells without_peaks(const cells& values, int width)
 {
+    width = std::min(width, int(values.size()) - 1);
     const cells lowest =
         sliding(values, width, [](const auto& a, const auto& b) { return a.min(b); });
     return sliding(lowest, width, [](const auto& a, const auto& b) { return a.max(b); });

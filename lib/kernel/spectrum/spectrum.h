@@ -18,6 +18,8 @@ struct cell_grid {
     double frequency(double cell) const { return (cell - dc()) / per_cycle; }
     //! The standard deviation, in cells, to which a pure tone is smeared.
     double blur() const { return per_cycle / (2.0 * lags); }
+    //! The odd number of cells that a tone spans.
+    int spur_width() const;
     //! Bohman's lag window: its spectrum is never negative, and leaks below -46 dB.
     double taper(int lag) const;
 
@@ -45,7 +47,7 @@ private:
     const int d_size;
 };
 
-//! The mean over \p width cells centred on each cell, wrapping round. \p width is odd.
+//! The mean over \p width cells centred on each cell. \p width is odd.
 cells smoothed(const cells& values, int width);
 
 //! Removes the peaks that are narrower than \p width cells, which is odd.

@@ -9,10 +9,18 @@ namespace {
 constexpr float passband = 0.36f;
 constexpr int most_cells = 128;
 
+//! At most most_cells cells, less what the high end of a tilted floor smears into the
+//! low.
 cells coarse(const cells& spectrum)
 {
     const int group = std::max(1, int(spectrum.size()) / most_cells);
-    return spectrum.reshaped(group, spectrum.size() / group).colwise().mean().transpose();
+    cells few =
+        spectrum.reshaped(group, spectrum.size() / group).colwise().mean().transpose();
+    const int end = std::min(4, int(few.size()) / 8);
+    const float first = few[end], last = few[few.size() - 1 - end];
+    auto low_end = few.segment(first < last ? 0 : few.size() - end, end);
+    low_end -= (low_end - std::min(first, last)).max(0).min(std::abs(first - last));
+    return few;
 }
 
 cells positions(int size) { return cells::LinSpaced(size, -0.5f, 0.5f - 1.f / size); }
@@ -46,6 +54,14 @@ cells passband_floor(const cells& spectrum)
     return floor_under(outline(spectrum), spectrum.size());
 }
 
+cells floor_beneath_signal(const cells& spectrum)
+{
+    // What is left without the signal follows the roll-off, unless the signal is wide.
+    const cells line = passband_floor(spectrum);
+    const cells rest = without_peaks(spectrum, spectrum.size() * 3 / 8 | 1);
+    return rest.maxCoeff() > 2 * line.maxCoeff() ? rest.min(line) : rest;
+}
+
 bool stands_above_floor(const cells& spectrum, double samples)
 {
     // Real noise reached 0.41, with a comb of spurs; a signal as strong as the noise
@@ -60,7 +76,7 @@ bool has_cliff(const cells& spectrum, const cell_grid& grid, double samples)
 {
     const cells few = coarse(spectrum);
     const int size = int(few.size());
-    const int spur = std::max(7, int(7 * grid.blur() * size / grid.size())) | 1;
+    const int spur = std::max(7, grid.spur_width() * size / grid.size()) | 1;
     if (spur > size / 8)
         return false;
     const cells body = without_peaks(few, spur).log();

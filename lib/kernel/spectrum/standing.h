@@ -9,6 +9,9 @@ namespace gr::covsense::kernel {
 //! The highest tilted line that stays under the passband of the smoothed spectrum.
 cells passband_floor(const cells& spectrum);
 
+//! The shape of the noise beneath a standing signal.
+cells floor_beneath_signal(const cells& spectrum);
+
 //! Whether more power stands above that floor than spurs and ripple account for.
 bool stands_above_floor(const cells& spectrum, double samples);
 

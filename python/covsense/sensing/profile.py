@@ -86,7 +86,9 @@ def _pieces(chunks: Iterator[Any]) -> Iterator[NDArray[Any]]:
 def _measure_quiet_pieces(pieces: Iterator[NDArray[Any]]) -> Any:
     first = next(pieces, None)
     if first is None:
-        raise ValueError(f"x is too short: a noise profile needs at least {_PIECE} samples")
+        raise ValueError(
+            f"the capture is too short: a noise profile needs at least {_PIECE} samples"
+        )
     layout = layout_of(first)
     sensor = Sensor(**layout)
     # Noise behind a narrow filter looks like a standing signal, but then it does throughout.
@@ -102,12 +104,14 @@ def _measure_quiet_pieces(pieces: Iterator[NDArray[Any]]) -> Any:
         elif found.p_value.min() > 1e-7:
             quiet.add(piece)
     if not good_samples:
-        raise ValueError("x holds no noise to measure: its samples are zero, NaN or infinite")
+        raise ValueError(
+            "the capture holds no noise to measure: its samples are zero, NaN or infinite"
+        )
     if quiet.samples >= 0.5 * good_samples:
         return quiet.profile()
     if standing.samples >= 0.9 * good_samples:
         return standing.profile()
     raise ValueError(
-        f"x is quiet only {quiet.samples / good_samples:.0%} of the time: record the noise with"
+        f"the capture is quiet only {quiet.samples / good_samples:.0%} of the time: record the noise with"
         " the antenna off"
     )

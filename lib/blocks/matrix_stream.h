@@ -10,10 +10,10 @@ namespace gr::covsense {
 
 //! The geometry of a stream of matrices, from its tag or from the user, but not both
 //! ways.
-class matrix_input
+class matrix_stream
 {
 public:
-    matrix_input(int size, const kernel::geometry& shape, bool stated) : d_size(size)
+    matrix_stream(int size, const kernel::geometry& shape, bool stated) : d_size(size)
     {
         if (!stated)
             return;
@@ -33,6 +33,12 @@ public:
                         size,
                         "must be 1 to ",
                         kernel::max_matrix_size);
+        // Buffers end on a page, so they hold at least 512 matrices of an odd size.
+        kernel::require(size <= 512 || size % 4 == 0,
+                        "size",
+                        size,
+                        "channels x lags above 512 must be a multiple of 4, or buffers "
+                        "take gigabytes");
         return gr::io_signature::make(1, 1, size * size * sizeof(gr_complex));
     }
 

@@ -1,0 +1,168 @@
+id: covsense_detector
+
+label: Covariance Detector
+
+category: '[CovSense]/Detection'
+
+flags: [python]
+
+parameters:
+- id: size
+  label: Matrix Size
+  dtype: int
+  default: '16'
+- id: geometry
+  label: Geometry
+  dtype: enum
+  default: tagged
+  options: [tagged, stated]
+  option_labels: [From the Covariance block, Stated here]
+  hide: part
+- id: window
+  label: Window (samples)
+  dtype: int
+  default: '1024'
+  hide: ${ 'none' if geometry == 'stated' else 'all' }
+- id: lags
+  label: Lags
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if geometry == 'stated' else 'all' }
+- id: pfa
+  label: False Alarm Rate
+  dtype: real
+  default: '0.001'
+- id: noise
+  label: Noise
+  dtype: enum
+  default: learn
+  options: [learn, white, power, profile]
+  option_labels: [Learn from the stream, 'White, level unknown', 'White, of known power', Measured profile]
+- id: noise_power
+  label: Noise Power
+  dtype: real
+  default: '1.0'
+  hide: ${ 'none' if noise == 'power' else 'all' }
+- id: profile
+  label: Profile File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if noise == 'profile' else 'all' }
+- id: method
+  label: Method
+  dtype: enum
+  default: auto
+  options: [auto, mme, agm]
+  option_labels: [Auto, MME, AGM]
+- id: sample_rate
+  label: Sample Rate (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if sample_rate else 'part' }
+- id: center_frequency
+  label: Center Freq (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if center_frequency else 'part' }
+- id: settle
+  label: Settling Time (s)
+  dtype: real
+  default: '0.05'
+  hide: part
+- id: outputs
+  label: Outputs
+  dtype: enum
+  default: decision
+  options: [decision, valid, all]
+  option_labels: [Occupied, 'Occupied, valid', All]
+  hide: part
+
+inputs:
+- domain: stream
+  dtype: complex
+  vlen: ${ size * size }
+- id: reset
+  domain: message
+  optional: true
+
+outputs:
+- label: occupied
+  domain: stream
+  dtype: byte
+- label: valid
+  domain: stream
+  dtype: byte
+  hide: ${ outputs == 'decision' }
+- label: statistic
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- label: threshold
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- label: snr_db
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- label: p_value
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- id: events
+  domain: message
+  optional: true
+
+asserts:
+- ${ 1 <= size <= 1024 }
+- ${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0) }
+- ${ 1e-9 <= pfa <= 0.5 }
+- ${ sample_rate >= 0 }
+- ${ 0 <= settle <= 60 }
+- ${ noise != 'power' or noise_power > 0 }
+- ${ noise != 'profile' or len(profile) > 0 }
+
+templates:
+  imports: from gnuradio import covsense
+  make: |-
+    covsense.detector(
+        ${size},
+    % if geometry == 'stated':
+        window=${window},
+        lags=${lags},
+    % endif
+        pfa=${pfa},
+        method='${method}',
+    % if noise == 'power':
+        noise=${noise_power},
+    % elif noise == 'profile':
+        noise=covsense.NoiseProfile.load(${profile}),
+    % else:
+        noise='${noise}',
+    % endif
+        sample_rate=(${sample_rate}) or None,
+        center_frequency=(${center_frequency}) or None,
+        settle=${settle},
+    )
+  callbacks:
+  - set_pfa(${pfa})
+  - set_sample_rate((${sample_rate}) or None)
+  - set_center_frequency((${center_frequency}) or None)
+
+documentation: |-
+  Tells whether anything is transmitting, from covariance matrices. If you have samples, Spectrum Sensor is more sensitive and tames impulses too.
+
+  Out, one item per window:
+    occupied: 1 if the window holds a signal.
+    valid: 0 if it could not be judged (bad samples, a tuner settling). It is then not known to be free.
+    statistic, threshold, snr_db, p_value: set Outputs to All, and connect every one.
+    events: a dictionary at each transmission's start and stop, with its samples, SNR, frequency and bandwidth.
+
+  False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
+  Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
+  Method: leave on Auto unless you are comparing detectors.
+  Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
+  Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
+  Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+
+file_format: 1

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "products.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/simd/channel_products.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "common-inl.h"
+
+// These read interleaved samples where they lie. Lane by lane, a b sums to the real part
+// of a conj(b), and a swapped(b) to its imaginary part once the even lanes are negated.
+HWY_BEFORE_NAMESPACE();
+namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
+
+template <bool Complex>
+struct pair_sum {
+    vec re, im;
+
+    HWY_INLINE std::complex<double> total() const
+    {
+        return { sum_of(re), Complex ? sum_of(hn::OddEven(im, hn::Neg(im))) : 0 };
+    }
+};
+
+//! Calls step(load) for each vector of the rows; the last one overlaps, and is masked.
+template <class Step>
+HWY_INLINE void each_vector(int floats, Step step)
+{
+    int n = 0;
+    for (; n + lanes <= floats; n += lanes)
+        step([n](const float* row) HWY_ATTR { return hn::LoadU(d, row + n); });
+    if (n < floats)
+        step([=](const float* row) HWY_ATTR {
+            return hn::IfThenZeroElse(hn::FirstN(d, n + lanes - floats),
+                                      hn::LoadU(d, row + floats - lanes));
+        });
+}
+
+//! Height rows from \p top against Width rows from \p left; if the same, the lower
+//! triangle.
+template <bool Complex, int Height, int Width, bool Triangle>
+void add_tile(const float* const* rows,
+              int top,
+              int left,
+              int floats,
+              std::complex<double>* sums,
+              int channels)
+{
+    const float *down[Height], *across[Width];
+    std::copy_n(rows + top, Height, down);
+    std::copy_n(rows + left, Width, across);
+    pair_sum<Complex> tile[Height * Width];
+    UNROLLED for (auto& sum : tile) sum.re = sum.im = hn::Zero(d);
+    each_vector(floats, [&](auto load) HWY_ATTR __attribute__((always_inline)) {
+        vec a[Height];
+        UNROLLED for (int i = 0; i < Height; ++i) a[i] = load(down[i]);
+        UNROLLED for (int j = 0; j < Width; ++j)
+        {
+            const vec b = Triangle ? a[j % Height] : load(across[j]),
+                      swapped = hn::Reverse2(d, b);
+            UNROLLED for (int i = Triangle ? j : 0; i < Height; ++i)
+            {
+                auto& sum = tile[i * Width + j];
+                sum.re = hn::MulAdd(a[i], b, sum.re);
+                if (Complex && !(Triangle && i == j))
+                    sum.im = hn::MulAdd(a[i], swapped, sum.im);
+            }
+        }
+    });
+    UNROLLED for (int t = 0; t < Height * Width;
+                  ++t) if (!Triangle || t % Width <= t / Width)
+        sums[(top + t / Width) * channels + left + t % Width] += tile[t].total();
+}
+
+//! Up to Height rows from \p top, against themselves and every row before them.
+template <bool Complex, int Height>
+void add_band(const float* const* rows,
+              int top,
+              int floats,
+              std::complex<double>* sums,
+              int channels)
+{
+    if constexpr (Height > 1)
+        if (channels - top < Height)
+            return add_band<Complex, Height - 1>(rows, top, floats, sums, channels);
+    add_tile<Complex, Height, Height, true>(rows, top, top, floats, sums, channels);
+    constexpr int width = Complex ? 2 : tile_height;
+    for (int left = 0; left < top; left += width)
+        add_tile<Complex, Height, width, false>(rows, top, left, floats, sums, channels);
+}
+
+void add_channel_products(const float* const* rows,
+                          int channels,
+                          bool real,
+                          int floats,
+                          std::complex<double>* sums)
+{
+    for (int top = 0; top < channels; top += tile_height)
+        (real ? add_band<false, tile_height>
+              : add_band<true, tile_height>)(rows, top, floats, sums, channels);
+}
+
+} // namespace gr::covsense::kernel::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gr::covsense::kernel::simd {
+
+HWY_EXPORT(add_channel_products);
+
+void add_channel_products(const float* const* rows,
+                          int channels,
+                          bool real,
+                          int floats,
+                          std::complex<double>* sums)
+{
+    HWY_DYNAMIC_DISPATCH(add_channel_products)(rows, channels, real, floats, sums);
+}
+
+} // namespace gr::covsense::kernel::simd
+#endif

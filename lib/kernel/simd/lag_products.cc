@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "products.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/simd/lag_products.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "common-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
+
+template <bool Complex>
+struct values {
+    vec re, im;
+
+    static HWY_INLINE values zero() { return { hn::Zero(d), hn::Zero(d) }; }
+    static HWY_INLINE values load(const planes& x, std::ptrdiff_t at)
+    {
+        return { hn::LoadU(d, x.re + at),
+                 Complex ? hn::LoadU(d, x.im + at) : hn::Zero(d) };
+    }
+
+    //! Adds a conj(b).
+    HWY_INLINE void add(const values& a, const values& b)
+    {
+        re = hn::MulAdd(a.re, b.re, re);
+        if (Complex) {
+            re = hn::MulAdd(a.im, b.im, re);
+            im = hn::NegMulAdd(a.re, b.im, hn::MulAdd(a.im, b.re, im));
+        }
+    }
+
+    HWY_INLINE std::complex<double> total() const
+    {
+        return { sum_of(re), Complex ? sum_of(im) : 0 };
+    }
+};
+
+//! a moved on by i against b moved back by j * Height is lag i + j * Height.
+template <bool Complex, int Height>
+void lag_products(planes a, planes b, int count, int lags, std::complex<double>* sums)
+{
+    using column = values<Complex>;
+    for (int k = 0; k < lags; k += 2 * Height) {
+        column tile[2 * Height];
+        UNROLLED for (auto& sum : tile) sum = column::zero();
+        for (int n = 0; n < count; n += lanes) {
+            const column near = column::load(b, n), far = column::load(b, n - Height);
+            UNROLLED for (int i = 0; i < Height; ++i)
+            {
+                const column ahead = column::load(a, n + k + i);
+                tile[i].add(ahead, near);
+                tile[i + Height].add(ahead, far);
+            }
+        }
+        UNROLLED for (int t = 0; t < 2 * Height; ++t) sums[k + t] += tile[t].total();
+    }
+}
+
+void add_lag_products(planes a, planes b, int count, int lags, std::complex<double>* sums)
+{
+    (a.im ? lag_products<true, tile_height>
+          : lag_products<false, 4>)(a, b, count, lags, sums);
+}
+
+void split(const float* samples, int count, planes to)
+{
+    if (!to.im) {
+        std::copy_n(samples, count, to.re);
+        return;
+    }
+    int n = 0;
+    for (; n + lanes <= count; n += lanes) {
+        const vec first = hn::LoadU(d, samples + 2 * n),
+                  second = hn::LoadU(d, samples + 2 * n + lanes);
+        hn::StoreU(hn::ConcatEven(d, second, first), d, to.re + n);
+        hn::StoreU(hn::ConcatOdd(d, second, first), d, to.im + n);
+    }
+    for (; n < count; ++n) {
+        to.re[n] = samples[2 * n];
+        to.im[n] = samples[2 * n + 1];
+    }
+}
+
+void add_cross_spectrum(planes a, planes a_next, planes b, int count, planes sums)
+{
+    const vec sign = hn::OddEven(hn::Set(d, -1), hn::Set(d, 1));
+    using complex = values<true>;
+    for (int f = 0; f < count; f += lanes) {
+        const auto first = complex::load(a, f), second = complex::load(a_next, f);
+        auto sum = complex::load(sums, f);
+        sum.add({ hn::MulAdd(sign, second.re, first.re),
+                  hn::MulAdd(sign, second.im, first.im) },
+                complex::load(b, f));
+        hn::StoreU(sum.re, d, sums.re + f);
+        hn::StoreU(sum.im, d, sums.im + f);
+    }
+}
+
+} // namespace gr::covsense::kernel::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gr::covsense::kernel::simd {
+
+HWY_EXPORT(split);
+HWY_EXPORT(add_lag_products);
+HWY_EXPORT(add_cross_spectrum);
+
+void split(const float* samples, int count, planes to)
+{
+    HWY_DYNAMIC_DISPATCH(split)(samples, count, to);
+}
+
+void add_lag_products(planes a, planes b, int count, int lags, std::complex<double>* sums)
+{
+    HWY_DYNAMIC_DISPATCH(add_lag_products)(a, b, count, lags, sums);
+}
+
+void add_cross_spectrum(planes a, planes a_next, planes b, int count, planes sums)
+{
+    HWY_DYNAMIC_DISPATCH(add_cross_spectrum)(a, a_next, b, count, sums);
+}
+
+} // namespace gr::covsense::kernel::simd
+#endif

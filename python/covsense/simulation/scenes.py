@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Ready-made scenes, as a cheap receiver hears them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .signals import Samples, cheap_receiver, emission, noise
+
+LENGTH = 2**19
+
+# start, stop, centre, width, SNR in dB
+BURSTS = (
+    (61_440, 102_400, 0.20, 0.05, 10),
+    (204_800, 245_760, -0.12, 0.0, -10),
+    (358_400, 440_320, -0.25, 0.10, -7),
+)
+
+
+def _bursts(rng: np.random.Generator) -> Samples:
+    x = noise(rng, LENGTH)
+    for start, stop, *signal in BURSTS:
+        x[start:stop] += emission(rng, stop - start, *signal)
+    return x
+
+
+SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {"bursts": _bursts}
+
+
+def scene(name: str = "bursts", seed: int = 0) -> Samples:
+    """The samples of one of SCENES."""
+    if name not in SCENES:
+        raise ValueError(f"scene={name!r}: must be one of {', '.join(SCENES)}")
+    return cheap_receiver(SCENES[name](np.random.default_rng(seed)))

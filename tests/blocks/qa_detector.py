@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+import numpy as np
+from gnuradio import covsense, gr_unittest
+from gnuradio.covsense.simulation import noise, scene
+from support import Run, assert_rate, tag
+
+X = scene("bursts")
+
+
+class qa_detector(gr_unittest.TestCase):
+    def test_it_takes_its_geometry_from_the_tag(self):
+        settings = {"method": "mme", "noise": "white"}
+        run = Run(
+            X, covsense.covariance(1, 8, 2000), covsense.detector(8, **settings), sinks="bbff"
+        )
+        expected = covsense.sense(X, window=2000, lags=8, **settings)
+        np.testing.assert_array_equal(run.outputs[2], expected.statistic)
+        np.testing.assert_array_equal(run.outputs[3], expected.threshold)
+
+    def test_its_defaults_suit_a_receiver_with_a_large_offset(self):
+        tags = [tag(0, "rx_rate", 1e5), tag(0, "rx_time", 50.0), tag(150_000, "rx_freq", 1e8)]
+        chain = covsense.covariance(1, 32), covsense.detector(32)
+        events = Run(X + 1, *chain, tags=tags, port="events").events
+        self.assertEqual([each.get("tuning") for each in events], [None, 1e8, 1e8])
+        self.assertAlmostEqual(events[0]["time"], 50.6144)
+
+    def test_untagged_matrices_give_the_rate_asked(self):
+        for channels, lags in ((4, 1), (1, 8)):
+            x = noise(np.random.default_rng(1), channels, 10_000 * 100)
+            matrices, size = covsense.sample_covariance(x, lags, 100), channels * lags
+            block = covsense.detector(size, window=100, lags=lags, pfa=0.05, noise="white")
+            assert_rate(Run(matrices.ravel(), block, vlen_in=size**2).outputs[0], 0.05)
+
+    def test_a_contradiction_or_no_geometry_makes_the_output_invalid(self):
+        stated = covsense.detector(8, window=500, lags=8)
+        self.assertFalse(Run(X, covsense.covariance(1, 8), stated, sinks="bb").outputs[1].any())
+        untagged = Run(
+            np.tile(np.eye(2, dtype=complex).ravel(), 9),
+            covsense.detector(2),
+            sinks="bb",
+            vlen_in=4,
+        )
+        self.assertEqual(untagged.outputs[1].tolist(), [0] * 9)
+
+    def test_bad_settings_are_refused_before_it_runs(self):
+        for settings in ({"method": "mmee"}, {"pfa": 3}, {"lags": 2}, {"window": 99, "lags": 3}):
+            with self.assertRaises(ValueError):
+                covsense.detector(8, **settings)
