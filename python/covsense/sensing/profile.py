@@ -112,6 +112,6 @@ def _measure_quiet_pieces(pieces: Iterator[NDArray[Any]]) -> Any:
     if standing.samples >= 0.9 * good_samples:
         return standing.profile()
     raise ValueError(
-        f"the capture is quiet only {quiet.samples / good_samples:.0%} of the time: record the noise with"
-        " the antenna off"
+        f"the capture is quiet only {quiet.samples / good_samples:.0%} of the time: record the"
+        " noise with the antenna off"
     )
