@@ -34,6 +34,32 @@ parameters:
   options: ['False', 'True']
   option_labels: [Row-major, Column-major (gr-doa)]
   hide: part
+- id: hop
+  label: 'Hop (0: the window)'
+  category: Averaging
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if hop else 'part' }
+- id: forgetting
+  label: Forgetting
+  category: Averaging
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if forgetting else 'part' }
+- id: segments
+  label: Segments
+  category: Averaging
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if segments > 1 else 'part' }
+- id: remove_dc
+  label: Remove DC
+  category: Averaging
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+  hide: part
 
 inputs:
 - domain: stream
@@ -49,6 +75,10 @@ asserts:
 - ${ 1 <= channels <= 64 }
 - ${ 1 <= lags <= window }
 - ${ channels * lags <= 1024 }
+- ${ 0 <= hop <= window }
+- ${ 0 <= forgetting <= 0.9999 }
+- ${ 1 <= segments <= 10000 }
+- ${ segments == 1 or forgetting == 0 }
 
 templates:
   imports: from gnuradio import covsense
@@ -58,6 +88,18 @@ templates:
         lags=${lags},
         window=${window},
         column_major=${column_major},
+    % if hop != '0':
+        hop=(${hop}) or None,
+    % endif
+    % if forgetting != '0':
+        forgetting=${forgetting},
+    % endif
+    % if segments != '1':
+        segments=${segments},
+    % endif
+    % if remove_dc == 'True':
+        remove_dc=True,
+    % endif
     % if type == 'float':
         real=True,
     % endif
@@ -70,5 +112,6 @@ documentation: |-
 
   Lags: 16 or 32 for one antenna, 1 for an array.
   Window: samples per matrix; it may be longer than any buffer.
+  Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
 
 file_format: 1

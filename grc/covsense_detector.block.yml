@@ -52,8 +52,26 @@ parameters:
   label: Method
   dtype: enum
   default: auto
-  options: [auto, mme, agm]
-  option_labels: [Auto, MME, AGM]
+  options: [auto, mme, agm, glrt, john, hadamard, energy, fmd, ec, ftm]
+  option_labels: [Auto, 'MME: largest over smallest', 'AGM: arithmetic over geometric', 'GLRT: largest over trace',
+    John's test, Hadamard ratio, Energy, 'FMD: function of matrix', Estimator-correlator, Feature template matching]
+- id: function
+  label: Function
+  dtype: enum
+  default: linear
+  options: [linear, square, sqrt, log]
+  option_labels: [x, x^2, sqrt(x), ln(1 + x)]
+  hide: ${ 'none' if method == 'fmd' else 'all' }
+- id: signal
+  label: Signal Model File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if method in ('ec', 'ftm') else 'all' }
+- id: signal_rank
+  label: 'Signal Rank (0: auto)'
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if method in ('ec', 'ftm') else 'all' }
 - id: sample_rate
   label: Sample Rate (Hz)
   dtype: real
@@ -121,6 +139,9 @@ asserts:
 - ${ 0 <= settle <= 60 }
 - ${ noise != 'power' or noise_power > 0 }
 - ${ noise != 'profile' or len(profile) > 0 }
+- ${ method not in ('ec', 'ftm') or len(signal) > 0 }
+- ${ method not in ('energy', 'fmd') or noise != 'white' }
+- ${ signal_rank >= 0 }
 
 templates:
   imports: from gnuradio import covsense
@@ -133,6 +154,13 @@ templates:
     % endif
         pfa=${pfa},
         method='${method}',
+    % if method == 'fmd':
+        function='${function}',
+    % endif
+    % if method in ('ec', 'ftm'):
+        signal=covsense.SignalModel.load(${signal}),
+        signal_rank=(${signal_rank}) or None,
+    % endif
     % if noise == 'power':
         noise=${noise_power},
     % elif noise == 'profile':
@@ -160,7 +188,7 @@ documentation: |-
 
   False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
   Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
-  Method: leave on Auto unless you are comparing detectors.
+  Method: leave on Auto unless you are comparing detectors. The estimator-correlator and template matching look for one signal, whose model "covsense learn" writes. Energy and FMD need a steady, known noise level.
   Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
   Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
   Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.

@@ -47,8 +47,26 @@ parameters:
   label: Method
   dtype: enum
   default: auto
-  options: [auto, mme, agm]
-  option_labels: [Auto, MME, AGM]
+  options: [auto, mme, agm, glrt, john, hadamard, energy, fmd, ec, ftm]
+  option_labels: [Auto, 'MME: largest over smallest', 'AGM: arithmetic over geometric', 'GLRT: largest over trace',
+    John's test, Hadamard ratio, Energy, 'FMD: function of matrix', Estimator-correlator, Feature template matching]
+- id: function
+  label: Function
+  dtype: enum
+  default: linear
+  options: [linear, square, sqrt, log]
+  option_labels: [x, x^2, sqrt(x), ln(1 + x)]
+  hide: ${ 'none' if method == 'fmd' else 'all' }
+- id: signal
+  label: Signal Model File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if method in ('ec', 'ftm') else 'all' }
+- id: signal_rank
+  label: 'Signal Rank (0: auto)'
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if method in ('ec', 'ftm') else 'all' }
 - id: lags
   label: 'Lags (0: auto)'
   dtype: int
@@ -75,6 +93,32 @@ parameters:
   default: decision
   options: [decision, valid, all]
   option_labels: [Occupied, 'Occupied, valid', All]
+  hide: part
+- id: hop
+  label: 'Hop (0: the window)'
+  category: Averaging
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if hop else 'part' }
+- id: forgetting
+  label: Forgetting
+  category: Averaging
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if forgetting else 'part' }
+- id: segments
+  label: Segments
+  category: Averaging
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if segments > 1 else 'part' }
+- id: remove_dc
+  label: Remove DC
+  category: Averaging
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
   hide: part
 
 inputs:
@@ -123,6 +167,13 @@ asserts:
 - ${ 0 <= settle <= 60 }
 - ${ noise != 'power' or noise_power > 0 }
 - ${ noise != 'profile' or len(profile) > 0 }
+- ${ method not in ('ec', 'ftm') or len(signal) > 0 }
+- ${ method not in ('energy', 'fmd') or noise != 'white' }
+- ${ signal_rank >= 0 }
+- ${ 0 <= hop <= window }
+- ${ 0 <= forgetting <= 0.9999 }
+- ${ 1 <= segments <= 10000 }
+- ${ segments == 1 or forgetting == 0 }
 
 templates:
   imports: from gnuradio import covsense
@@ -133,6 +184,13 @@ templates:
         pfa=${pfa},
         lags=(${lags}) or None,
         method='${method}',
+    % if method == 'fmd':
+        function='${function}',
+    % endif
+    % if method in ('ec', 'ftm'):
+        signal=covsense.SignalModel.load(${signal}),
+        signal_rank=(${signal_rank}) or None,
+    % endif
     % if noise == 'power':
         noise=${noise_power},
     % elif noise == 'profile':
@@ -143,6 +201,18 @@ templates:
         sample_rate=(${sample_rate}) or None,
         center_frequency=(${center_frequency}) or None,
         settle=${settle},
+    % if hop != '0':
+        hop=(${hop}) or None,
+    % endif
+    % if forgetting != '0':
+        forgetting=${forgetting},
+    % endif
+    % if segments != '1':
+        segments=${segments},
+    % endif
+    % if remove_dc == 'True':
+        remove_dc=True,
+    % endif
     % if type == 'float':
         real=True,
     % endif
@@ -163,9 +233,10 @@ documentation: |-
 
   False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
   Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
-  Method: leave on Auto unless you are comparing detectors.
+  Method: leave on Auto unless you are comparing detectors. The estimator-correlator and template matching look for one signal, whose model "covsense learn" writes. Energy and FMD need a steady, known noise level.
   Window: samples per decision. Four times as many find signals about 3 dB weaker, and time them less exactly.
   Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
   Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
 
 file_format: 1

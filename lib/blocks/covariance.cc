@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "matrix_stream.h"
+#include "matrix_block.h"
+#include "tags.h"
 #include "window_block.h"
 
 #include <gnuradio/covsense/covariance.h>
@@ -15,12 +16,11 @@ public:
     covariance_impl(const kernel::geometry& shape, bool column_major)
         : gr::block("covariance",
                     sample_inputs(shape),
-                    matrix_stream::signature(shape.matrix_size())),
+                    matrix_block::signature(shape.matrix_size())),
           d_shape(shape),
           d_column_major(column_major),
           d_kernel(shape)
     {
-        set_tag_propagation_policy(TPP_DONT);
         want_large_buffers();
     }
 

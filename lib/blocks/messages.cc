@@ -3,26 +3,49 @@
 
 namespace gr::covsense {
 
-pmt::pmt_t to_message(const kernel::event& found)
+namespace {
+
+//! Entries print in the order given. Null ones are left out.
+pmt::pmt_t dictionary(std::initializer_list<std::pair<const char*, pmt::pmt_t>> entries)
 {
     pmt::pmt_t message = pmt::make_dict();
-    const auto add = [&](const char* name, const pmt::pmt_t& value) {
-        message = pmt::dict_add(message, pmt::intern(name), value);
-    };
-    // Each entry goes in front, so this is the reverse of the order in which they print.
-    if (found.tuning)
-        add("tuning", pmt::from_double(*found.tuning));
-    if (found.time)
-        add("time", pmt::from_double(*found.time));
-    add("standing", pmt::from_bool(found.standing));
-    add("bandwidth", pmt::from_double(found.bandwidth));
-    add("frequency", pmt::from_double(found.frequency));
-    add("snr_db", pmt::from_double(found.snr_db));
-    add("stop", pmt::from_uint64(found.stop));
-    add("start", pmt::from_uint64(found.start));
-    add("id", pmt::from_uint64(found.id));
-    add("event", pmt::intern(found.ended ? "stop" : "start"));
+    for (auto entry = std::rbegin(entries); entry != std::rend(entries); ++entry)
+        if (entry->second)
+            message = pmt::dict_add(message, pmt::intern(entry->first), entry->second);
     return message;
+}
+
+pmt::pmt_t number(std::optional<double> value)
+{
+    return value ? pmt::from_double(*value) : nullptr;
+}
+
+} // namespace
+
+pmt::pmt_t to_message(const kernel::event& found)
+{
+    return dictionary({
+        { "event", pmt::intern(found.ended ? "stop" : "start") },
+        { "id", pmt::from_uint64(found.id) },
+        { "start", pmt::from_uint64(found.start) },
+        { "stop", pmt::from_uint64(found.stop) },
+        { "snr_db", number(found.snr_db) },
+        { "frequency", number(found.frequency) },
+        { "bandwidth", number(found.bandwidth) },
+        { "standing", pmt::from_bool(found.standing) },
+        { "time", number(found.time) },
+        { "tuning", number(found.tuning) },
+    });
+}
+
+pmt::pmt_t to_message(const kernel::change& found)
+{
+    return dictionary({
+        { "kind", pmt::intern(found.kind) },
+        { "sample", pmt::from_uint64(found.sample) },
+        { "rise_db", number(found.rise_db) },
+        { "fall_db", number(found.fall_db) },
+    });
 }
 
 } // namespace gr::covsense

@@ -2,14 +2,12 @@
 #include "sensing_block_impl.h"
 
 #include "messages.h"
-#include "tags.h"
 
 namespace gr::covsense {
 
 sensing_block_impl::sensing_block_impl(const kernel::sensing_settings& settings)
     : d_settings(settings)
 {
-    set_tag_propagation_policy(TPP_DONT);
     message_port_register_out(d_events_port);
     message_port_register_in(pmt::intern("reset"));
     set_msg_handler(pmt::intern("reset"), [this](const pmt::pmt_t&) { reset(); });
@@ -72,35 +70,17 @@ void sensing_block_impl::drain()
     publish_events();
 }
 
-void sensing_block_impl::follow_tag(const pmt::pmt_t& key,
-                                    const pmt::pmt_t& value,
-                                    std::int64_t sample)
-{
-    try {
-        tags::follow(sensing()->timeline(), key, value, sample);
-    } catch (const std::exception& error) {
-        complain("a " + pmt::write_string(key) +
-                 " tag cannot be read, and is taken for a reset: " + error.what());
-        sensing()->timeline().reset(sample);
-    }
-}
-
 int sensing_block_impl::emit(gr_vector_void_star& output)
 {
-    const auto write = [&](std::size_t port, auto kernel::decision::* field) {
-        using item = std::remove_reference_t<decltype(kernel::decision{}.*field)>;
-        if (port < output.size())
-            std::transform(d_found.decisions.begin(),
-                           d_found.decisions.end(),
-                           static_cast<item*>(output[port]),
-                           [&](const kernel::decision& each) { return each.*field; });
-    };
-    write(0, &kernel::decision::detected);
-    write(1, &kernel::decision::valid);
-    write(2, &kernel::decision::statistic);
-    write(3, &kernel::decision::threshold);
-    write(4, &kernel::decision::snr_db);
-    write(5, &kernel::decision::p_value);
+    using kernel::decision;
+    write_fields(d_found.decisions,
+                 output,
+                 &decision::detected,
+                 &decision::valid,
+                 &decision::statistic,
+                 &decision::threshold,
+                 &decision::snr_db,
+                 &decision::p_value);
     const int written = int(d_found.decisions.size());
     d_found.decisions.clear();
     publish_events();

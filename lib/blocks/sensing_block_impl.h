@@ -9,7 +9,7 @@
 namespace gr::covsense {
 
 //! The ports, messages and setters of Spectrum Sensor and Detector.
-class sensing_block_impl : virtual public sensing_block, public window_block
+class sensing_block_impl : virtual public sensing_block, virtual public window_block
 {
 public:
     void set_pfa(double pfa) override;
@@ -28,7 +28,10 @@ protected:
     //! The index of the next sample.
     virtual std::int64_t position() const = 0;
 
-    void follow_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, std::int64_t sample);
+    kernel::timeline* timeline() override
+    {
+        return sensing() ? &sensing()->timeline() : nullptr;
+    }
     //! Writes d_found's decisions, publishes its events, and empties it.
     int emit(gr_vector_void_star& output);
     void drain() override;

@@ -13,6 +13,11 @@ void each_field(kernel::geometry& shape, std::int64_t& first_sample, Visit visit
     visit("channels", shape.channels);
     visit("lags", *shape.lags);
     visit("window", shape.window);
+    shape.hop = shape.step();
+    visit("hop", *shape.hop);
+    visit("forgetting", shape.forgetting);
+    visit("segments", shape.segments);
+    visit("remove_dc", shape.remove_dc);
     visit("real", shape.real);
     visit("first_sample", first_sample);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "window_block.h"
 
+#include "tags.h"
+
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_reader.h>
 
@@ -70,6 +72,20 @@ void window_block::place_tag(std::int64_t item,
 {
     for (int port = 0; port < detail()->noutputs(); ++port)
         add_item_tag(port, nitems_written(port) + item, key, value, source);
+}
+
+void window_block::follow_tag(const pmt::pmt_t& key,
+                              const pmt::pmt_t& value,
+                              std::int64_t sample)
+{
+    try {
+        if (timeline())
+            tags::follow(*timeline(), key, value, sample);
+    } catch (const std::exception& error) {
+        complain("a " + pmt::write_string(key) +
+                 " tag cannot be read, and is taken for a reset: " + error.what());
+        timeline()->reset(sample);
+    }
 }
 
 void window_block::complain(const std::string& problem)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnuradio/block.h>
-#include <gnuradio/covsense/kernel/geometry.h>
+#include <gnuradio/covsense/kernel/timeline.h>
 
 namespace gr::covsense {
 
@@ -22,6 +22,8 @@ public:
                      gr_vector_void_star& output) final;
 
 protected:
+    window_block() { set_tag_propagation_policy(TPP_DONT); }
+
     //! Runs with the block's lock held. Returns the items written, and may lower \p
     //! count.
     virtual int process(const float* const* rows,
@@ -30,6 +32,8 @@ protected:
                         gr_vector_void_star& output) = 0;
     //! The input has ended.
     virtual void drain() {}
+    //! The kernel's, if it has one.
+    virtual kernel::timeline* timeline() { return nullptr; }
 
     static gr::io_signature::sptr sample_inputs(const kernel::geometry& shape);
     //! Asks for input buffers large enough that the scheduler's own time is small.
@@ -42,6 +46,23 @@ protected:
                    const pmt::pmt_t& key,
                    const pmt::pmt_t& value,
                    const pmt::pmt_t& source = pmt::PMT_F);
+    //! Tells the timeline of a tag.
+    void follow_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, std::int64_t sample);
+    //! Writes each of the fields to the next output, as far as those are connected.
+    template <class Row, class... Fields>
+    static void write_fields(const std::vector<Row>& rows,
+                             gr_vector_void_star& output,
+                             Fields Row::*... fields)
+    {
+        std::size_t port = 0;
+        const auto write = [&](auto* items, auto field) {
+            for (std::size_t k = 0; items && k < rows.size(); ++k)
+                items[k] = rows[k].*field;
+        };
+        (write(static_cast<Fields*>(port < output.size() ? output[port++] : nullptr),
+               fields),
+         ...);
+    }
     //! Logs a problem, unless it is the one last logged.
     void complain(const std::string& problem);
 

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace gr::covsense::kernel {
 
@@ -22,6 +23,19 @@ void require(bool holds, const char* name, const Value& value, const Parts&... a
 {
     if (!holds)
         throw std::invalid_argument(text(name, "=", value, ": ", allowed...));
+}
+
+inline void require_one_of(const char* name,
+                           const std::string& value,
+                           const std::vector<std::string>& choices)
+{
+    std::string listed;
+    for (const std::string& choice : choices) {
+        if (choice == value)
+            return;
+        listed += (listed.empty() ? "" : ", ") + choice;
+    }
+    require(false, name, text('\'', value, '\''), "must be one of ", listed);
 }
 
 } // namespace gr::covsense::kernel

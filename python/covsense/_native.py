@@ -19,7 +19,7 @@ except ImportError as error:
         ) from error
     raise
 
-__all__ = ["as_rows", "layout_of", "make_settings", "native"]
+__all__ = ["as_rows", "columns_of", "layout_of", "make_settings", "native"]
 
 MAX_CHANNELS = 64
 
@@ -47,6 +47,11 @@ def layout_of(rows: NDArray[Any]) -> dict[str, Any]:
     return {"channels": len(rows), "real": rows.dtype.kind == "f"}
 
 
+def columns_of(rows: NDArray[Any]) -> dict[str, Any]:
+    """A structured array's fields, each as an array of its own."""
+    return {name: rows[name].copy() for name in rows.dtype.names or ()}
+
+
 def make_settings(kind: Callable[[], Any], **values: Any) -> Any:
     """A native settings object. What is not given keeps its C++ default."""
     settings = kind()
@@ -55,14 +60,23 @@ def make_settings(kind: Callable[[], Any], **values: Any) -> Any:
             known = (each for each in dir(settings) if not callable(getattr(settings, each)))
             known = (each for each in known if not each.startswith("_"))
             raise TypeError(f"{name} is not a setting; there are: {', '.join(known)}")
-        plain = getattr(value, "_native", value)
-        if isinstance(plain, float | np.floating) and abs(plain) < 2**53 and plain % 1 == 0:
+        plain = _signal_values(value) if name == "signal" else getattr(value, "_native", value)
+        if isinstance(plain, float | np.floating) and -1e15 < plain < 1e15 and plain % 1 == 0:
             plain = int(plain)  # so that window=1e5 works
         try:
             setattr(settings, name, plain)
         except TypeError:
             raise TypeError(f"{name}={value!r}: must be {_expected(settings, name)}") from None
     return settings
+
+
+def _signal_values(signal: Any) -> list[complex]:
+    if signal is None:
+        return []
+    matrix = np.asarray(getattr(signal, "covariance", signal))
+    if matrix.dtype.kind not in "iufc" or matrix.ndim != 2 or len(matrix) != len(matrix.T):
+        raise TypeError(f"signal={signal!r:.60}: must be a SignalModel or a square matrix")
+    return matrix.astype(complex).ravel().tolist()
 
 
 def _expected(settings: Any, name: str) -> str:

@@ -47,14 +47,34 @@ def test_every_instruction_set_matches_the_definition(
     check(x.real if real else x, lags, window)
 
 
+@quick
+@given(
+    st.integers(1, 50), st.sampled_from([{}, {"forgetting": 0.7}, {"segments": 3}]), st.booleans()
+)
+def test_hop_memory_and_dc_removal_match_their_definitions(hop, memory, remove_dc):
+    x = noise(np.random.default_rng(hop), 2, 400) + 5
+    windows = [x[:, start : start + 50] for start in range(0, 351, hop)]
+    plain = [covariance_by_definition(w - remove_dc * w.mean(1, keepdims=True), 3) for w in windows]
+    age = np.subtract.outer(np.arange(len(plain)), np.arange(len(plain)))
+    weights = (
+        memory["forgetting"] ** abs(age)
+        if "forgetting" in memory
+        else age < memory.get("segments", 1)
+    )
+    weights = np.tril(weights) / np.tril(weights).sum(1, keepdims=True)
+    found = covsense.sample_covariance(x, 3, 50, hop=hop, remove_dc=remove_dc, **memory)
+    np.testing.assert_allclose(found, np.tensordot(weights, plain, 1), rtol=1e-5, atol=1e-5)
+
+
 def test_a_long_window_loses_no_accuracy(rng):
     check(noise(rng, 1, 3_000_000) + 30, 2, 3_000_000)
 
 
-def test_a_bad_sample_spoils_only_its_window(rng):
+@pytest.mark.parametrize("memory", [{}, {"forgetting": 0.9}, {"segments": 2}])
+def test_a_bad_sample_spoils_only_its_window(rng, memory):
     x = noise(rng, 300)
     x[[100, 199]] = np.nan
-    finite = np.isfinite(covsense.sample_covariance(x, lags=4, window=100)).all(axis=(1, 2))
+    finite = np.isfinite(covsense.sample_covariance(x, 4, 100, **memory)).all(axis=(1, 2))
     assert finite.tolist() == [True, False, True]
 
 

@@ -48,16 +48,19 @@ def test_an_event_open_at_the_end_is_kept(rng):
     assert event.stop == 120 * W
 
 
-def test_noise_makes_no_events(rng):
-    assert not covsense.sense(noise(rng, 200_000 * 64), window=64).events
+@pytest.mark.parametrize("memory", [{}, {"hop": 16}, {"forgetting": 0.9}])
+def test_noise_makes_no_events(rng, memory):
+    assert not covsense.sense(
+        noise(rng, 100_000 * memory.get("hop", 64)), window=64, **memory
+    ).events
 
 
 @quick
-@given(st.lists(st.integers(0, len(SCENE)), max_size=6))
-def test_results_do_not_depend_on_how_the_stream_is_cut(cuts):
-    sensor = covsense.Sensor()
+@given(st.lists(st.integers(0, len(SCENE)), max_size=6), st.sampled_from([None, 700]))
+def test_results_do_not_depend_on_how_the_stream_is_cut(cuts, hop):
+    sensor = covsense.Sensor(hop=hop)
     parts = [sensor.feed(part) for part in np.split(SCENE, sorted(cuts))]
-    whole = covsense.sense(SCENE)
+    whole = covsense.sense(SCENE, hop=hop)
     np.testing.assert_array_equal(
         np.concatenate([part.statistic for part in parts]), whole.statistic
     )

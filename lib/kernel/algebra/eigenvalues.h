@@ -17,6 +17,13 @@ public:
     //! In descending order. The matrix is Hermitian with a positive trace.
     const Eigen::ArrayXd& operator()(const cmatrix& matrix);
 
+    //! Roughly, in nanoseconds.
+    double cost() const
+    {
+        const double size = d_values.size();
+        return size * (120 + size * (4 + 0.05 * size));
+    }
+
 private:
     simd::plane_buffer d_matrix, d_work;
     Eigen::ArrayXf d_diagonal, d_off_squared;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "averager.h"
 #include "estimator.h"
 #include "framer.h"
 
@@ -8,12 +9,13 @@ namespace gr::covsense::kernel {
 
 struct accumulator::parts {
     explicit parts(const moment_layout& layout)
-        : frames(layout.shape), estimate(layout), window(layout)
+        : frames(layout.shape), estimate(layout), average(layout.shape), window(layout)
     {
     }
 
     framer frames;
     estimator estimate;
+    averager average;
     moments window;
 };
 
@@ -40,6 +42,7 @@ void accumulator::feed(const float* const* rows, std::int64_t count, cfloat* mat
     parts& p = *d_parts;
     p.frames.feed(rows, count, [&](const float* const* window, std::int64_t) {
         p.estimate.measure(window, p.window);
+        p.average(p.window);
         matrices = std::copy_n(p.window.matrix.data(), p.window.matrix.size(), matrices);
     });
 }

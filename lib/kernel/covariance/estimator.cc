@@ -27,6 +27,8 @@ estimator::estimator(const moment_layout& layout)
 void estimator::measure(const float* const* rows, moments& out)
 {
     const geometry& shape = d_layout.shape;
+    if (shape.remove_dc)
+        rows = without_means(rows);
     d_across.run(rows);
     fill_matrix(rows, out.matrix);
     for (int c = 0; c < shape.channels; ++c) {
@@ -38,6 +40,31 @@ void estimator::measure(const float* const* rows, moments& out)
              (1.0 / shape.window))
                 .cast<cfloat>();
     }
+}
+
+const float* const* estimator::without_means(const float* const* rows)
+{
+    const geometry& shape = d_layout.shape;
+    d_centred.resize(shape.window * shape.floats_per_sample(), shape.channels);
+    d_centred_rows.resize(shape.channels);
+    const auto centre = [&](auto sample, int c) {
+        using row = Eigen::Array<decltype(sample), Eigen::Dynamic, 1>;
+        const Eigen::Map<const row> x(reinterpret_cast<const decltype(sample)*>(rows[c]),
+                                      shape.window);
+        // Summing differences from the first sample makes a constant's mean exact.
+        decltype(sample) mean = 0;
+        for (std::int64_t from = 0; from < shape.window; from += 4096)
+            mean += (x.segment(from, std::min<std::int64_t>(4096, shape.window - from)) -
+                     x[0])
+                        .sum() /
+                    float(shape.window);
+        Eigen::Map<row>(reinterpret_cast<decltype(sample)*>(&d_centred(0, c)),
+                        shape.window) = x - (x[0] + mean);
+        d_centred_rows[c] = &d_centred(0, c);
+    };
+    for (int c = 0; c < shape.channels; ++c)
+        shape.real ? centre(float(), c) : centre(cfloat(), c);
+    return d_centred_rows.data();
 }
 
 // An entry is its lag's sum over the window, less a few products at the two ends. Each

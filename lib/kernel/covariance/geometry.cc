@@ -31,6 +31,30 @@ void geometry::validate() const
             matrix_lags(),
             "channels x lags must be at most ",
             max_matrix_size);
+    const std::int64_t shortest_hop = (window + 1023) / 1024;
+    require(step() >= shortest_hop && step() <= window,
+            "hop",
+            step(),
+            "must be ",
+            shortest_hop,
+            " to the window, ",
+            window);
+    require(forgetting >= 0 && forgetting <= 0.9999,
+            "forgetting",
+            forgetting,
+            "must be 0 to 0.9999");
+    const int most_segments =
+        std::min(10000, (1 << 26) / (matrix_size() * matrix_size() + channels * 1024));
+    require(segments >= 1 && segments <= most_segments,
+            "segments",
+            segments,
+            "must be 1 to ",
+            most_segments,
+            " at this matrix size");
+    require(segments == 1 || forgetting == 0,
+            "segments",
+            segments,
+            "must be 1 with forgetting");
 }
 
 int geometry::matrix_lags() const

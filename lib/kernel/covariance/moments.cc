@@ -10,12 +10,17 @@ moments::moments(const moment_layout& layout)
     autocorrelation.topRows(std::min(1, layout.spectrum_lags)) = 1;
 }
 
+// Single precision has room for sums and spectra of powers within these limits.
+bool moments::finite() const
+{
+    const cfloat sum = matrix.sum() + autocorrelation.sum();
+    return std::isfinite(sum.real() + sum.imag()) &&
+           (matrix.diagonal().real().array() < 1e28f).all();
+}
+
 bool moments::usable() const
 {
-    // Single precision has room for sums and spectra of powers within these limits.
-    const auto powers = matrix.diagonal().real().array();
-    return std::isfinite(std::abs(cdouble(matrix.sum() + autocorrelation.sum()))) &&
-           (powers > 1e-32f).all() && (powers < 1e28f).all();
+    return finite() && (matrix.diagonal().real().array() > 1e-32f).all();
 }
 
 void moments::mix(float keep, float add, const moments& other)

@@ -27,7 +27,9 @@ struct moments {
     explicit moments(const moment_layout& layout);
 
     float power() const { return matrix.diagonal().real().mean(); }
-    //! All values are finite, and no channel is silent.
+    //! All values are finite, with room to spare.
+    bool finite() const;
+    //! That, and no channel is silent.
     bool usable() const;
     //! Becomes keep * this + add * other.
     void mix(float keep, float add, const moments& other);

@@ -31,6 +31,14 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
 {
     settings.validate_choices();
     geometry shape = settings;
+    // Conditioning removes DC, and more.
+    shape.remove_dc &= from_matrices || declared_white(settings.noise);
+    if (!shape.lags && settings.method == "energy")
+        shape.lags = 1;
+    if (!shape.lags && !settings.signal.empty())
+        shape.lags = std::max(1,
+                              int(std::lround(std::sqrt(settings.signal.size()))) /
+                                  std::max(1, shape.channels));
     const bool scans = settings.method == "auto";
     if (scans && !from_matrices) {
         // The scan forms no matrix of lags, so each channel may have the most.
@@ -62,6 +70,7 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
             "must be at least ",
             shortest_window);
     const int lags = shape.matrix_lags();
+    shape.lags = lags;
     require(!scans || shape.channels > 1 || lags >= 4,
             "lags",
             lags,
@@ -77,18 +86,24 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
 judge::judge(const sensing_settings& settings, bool from_matrices)
     : d_layout(layout_of(settings, from_matrices)),
       d_grid(d_layout.spectrum_lags, settings.real),
-      d_samples(d_layout.shape.snapshots()),
+      d_memory(d_layout.shape),
+      d_samples(d_memory.samples),
       d_stream(settings),
       d_fixed(d_layout, d_grid),
       d_spectrum(d_grid),
       d_scan(d_layout, d_samples, !declared_white(settings.noise)),
-      d_events(d_grid, d_samples * settings.channels, 1)
+      d_events(d_grid, d_samples * settings.channels, d_memory.fresh)
 {
     d_window.measured = moments(d_layout);
+    if (!from_matrices)
+        d_average.emplace(d_layout.shape);
     if (const auto* name = std::get_if<std::string>(&settings.noise)) {
 
         if (*name == "learn")
-            d_learner.emplace(d_layout, d_samples, 1, from_matrices);
+            d_learner.emplace(d_layout,
+                              d_samples,
+                              d_memory.fresh,
+                              from_matrices && !settings.remove_dc);
     } else if (const auto* power = std::get_if<double>(&settings.noise)) {
 
         d_fixed.power = *power;
@@ -101,12 +116,15 @@ judge::judge(const sensing_settings& settings, bool from_matrices)
         if (!d_complaint.empty())
             throw std::invalid_argument(d_complaint);
     }
-    if (settings.method != "auto")
-        d_method.emplace(settings);
+    if (settings.method != "auto") {
+        sensing_settings resolved = settings;
+        static_cast<geometry&>(resolved) = d_layout.shape;
+        d_method.emplace(resolved, d_fixed, d_level_known || d_profile);
+    }
     if (!d_method || d_learner)
         d_scan_null =
             null_of_scan(d_layout, d_samples, from_matrices, expects_receiver());
-    d_null = d_method ? null_of_method(settings) : d_scan_null;
+    d_null = d_method ? d_method->null() : d_scan_null;
     set_pfa(settings.pfa);
 }
 
@@ -145,6 +163,12 @@ timeline::disturbance judge::advance(std::int64_t start, findings& out)
         d_stream.advance(start, start + d_layout.shape.window);
     if (found.broken)
         d_events.close(out.events);
+    if (d_average && found.broken) {
+        d_average->reset();
+        d_averaged = 0;
+    } else if (!d_average && (found.new_band || (found.spoiled && d_stale > 0))) {
+        d_stale = d_memory.span;
+    }
     if (found.new_band) {
         d_first = true;
         if (d_learner)
@@ -153,7 +177,8 @@ timeline::disturbance judge::advance(std::int64_t start, findings& out)
     if (d_profile)
         check_profile();
     d_start = start;
-    d_spoiled = found.spoiled || !d_complaint.empty();
+    d_stale -= d_stale > 0;
+    d_spoiled = found.spoiled || d_stale > 0 || !d_complaint.empty();
     return found;
 }
 
@@ -167,42 +192,51 @@ void judge::observe(const condition& state)
             measured.matrix.block(c * lags, c * lags, lags, lags).array() +=
                 state.carrier;
     }
+    if (d_average)
+        (*d_average)(measured);
     d_window.power = measured.power();
-    d_window.variance = state.unevenness;
+    d_window.variance = state.unevenness * d_memory.variance_after(++d_averaged);
     d_spectrum(measured.autocorrelation, d_window.spectrum);
 }
 
-judge::verdict judge::test(const background& noise, double& scan_surprise)
+judge::verdict judge::test(const background& noise, double& doubt)
 {
     verdict found;
     found.statistic = d_scan(d_window, noise);
-    scan_surprise = d_scan_null ? d_scan_null->surprise(found.statistic) : 0;
+    doubt = d_scan_null ? d_scan_null->surprise(found.statistic) : 0;
     if (d_method)
         found.statistic = (*d_method)(d_window, noise);
-    found.surprise = d_method ? d_null->surprise(found.statistic) : scan_surprise;
+    found.surprise = d_method ? d_null->surprise(found.statistic) : doubt;
+    if (d_method && d_method->informed())
+        doubt = std::max(doubt, found.surprise);
     return found;
 }
 
 judge::verdict judge::test_and_learn()
 {
-    double scan_surprise = 0;
+    double doubt = 0;
     if (!d_learner)
-        return test(d_fixed, scan_surprise);
+        return test(d_fixed, doubt);
 
     verdict found;
-    if (d_learner->empty()) {
+    // A test of level would stay blind for long after the gain is turned down.
+    const bool level_fell =
+        d_method && d_method->uses_level() &&
+        d_window.power <
+            noise().power * (0.95 - 8 * std::sqrt(d_window.variance / d_samples));
+    if (d_learner->empty() || level_fell) {
         d_learner->begin(d_window);
     } else {
-        found = test(noise(), scan_surprise);
-        if (d_learner->update(d_window, scan_surprise, d_scan.antennas_changed()) &&
+        found = test(noise(), doubt);
+        if (d_learner->update(d_window, doubt, d_scan.antennas_changed()) &&
             !d_learner->standing())
             return found;
     }
     if (!d_learner->empty() && !d_learner->standing())
-        return test(noise(), scan_surprise);
+        return test(noise(), doubt);
     // With no quiet window to compare with, the statistic is taken against white noise.
     d_fixed.power = d_window.power;
-    return { test(d_fixed, scan_surprise).statistic, certain, true };
+    return { test(d_fixed, doubt).statistic, certain, true };
 }
 
 void judge::measure_signal(const condition& state, const verdict& found, sighting& seen)
@@ -250,7 +284,7 @@ void judge::assess(const condition& state, findings& out)
     if (!d_spoiled && state.sound && d_window.measured.usable()) {
         observe(state);
         const verdict found = test_and_learn();
-        const bool detected = found.standing || float(found.statistic) > d_threshold;
+        const bool detected = found.standing || found.statistic > d_threshold;
         // A sudden flood of power that shows no structure could be hiding anything.
         const bool blinded = !d_first && !detected && d_window.power > 30 * d_last_power;
         d_last_power = d_window.power;
@@ -262,9 +296,9 @@ void judge::assess(const condition& state, findings& out)
                         true,
                         found.standing,
                         float(found.statistic),
-                        d_threshold,
+                        float(d_threshold),
                         decibels(seen.signal_power, seen.noise_power),
-                        std::exp(-std::min<float>(found.surprise, 80)) };
+                        p_value_of(found.surprise) };
         }
         d_first = false;
     }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "../covariance/averager.h"
 #include "../covariance/conditioner.h"
 #include "../events/event_tracker.h"
 #include "../noise/learner.h"
@@ -41,13 +42,18 @@ private:
     }
     void check_profile();
     void observe(const condition& state);
-    verdict test(const background& noise, double& scan_surprise);
+    verdict test(const background& noise, double& doubt);
     verdict test_and_learn();
     void measure_signal(const condition& state, const verdict& found, sighting& seen);
 
     const moment_layout d_layout;
     const cell_grid d_grid;
+    const averaging d_memory;
     const double d_samples;
+    //! Matrices come averaged already.
+    std::optional<averager> d_average;
+    std::int64_t d_averaged = 0;
+    std::int64_t d_stale = 0; //!< matrices to come that still hold another band
     timeline d_stream;
 
     background d_fixed;
@@ -60,7 +66,7 @@ private:
     scan_test d_scan;
     std::optional<matrix_test> d_method;
     std::shared_ptr<const null_distribution> d_scan_null, d_null;
-    float d_threshold = 0;
+    double d_threshold = 0;
 
     event_tracker d_events;
     observation d_window;

@@ -57,8 +57,43 @@ void sensing_settings::validate_choices() const
     stream_settings::validate();
     kernel::validate(noise);
     check_pfa(pfa);
-    if (method != "auto")
-        find_method(method);
+    find_function(function);
+    const bool takes_signal = method != "auto" && find_method(method).takes_signal;
+    require(takes_signal != signal.empty(),
+            "signal",
+            signal.empty() ? "None" : "a matrix",
+            "method '",
+            method,
+            takes_signal ? "' needs the signal's covariance, as 'covsense learn' gives it"
+                         : "' takes no signal model; 'ec' and 'ftm' do");
+    const auto* name = std::get_if<std::string>(&noise);
+    require(!name || *name != "white" || (method != "energy" && method != "fmd"),
+            "noise",
+            "'white'",
+            "method '",
+            method,
+            "' needs a level: a power, a profile or 'learn'");
+    if (!takes_signal)
+        return;
+    const int size = int(std::lround(std::sqrt(signal.size())));
+    require(std::size_t(size) * size == signal.size(),
+            "signal",
+            text(signal.size(), " values"),
+            "must be a square matrix");
+    const Eigen::MatrixXcd matrix =
+        Eigen::Map<const cmatrix>(signal.data(), size, size).cast<cdouble>();
+    const bool sound = matrix.allFinite() && matrix.isApprox(matrix.adjoint(), 1e-3) &&
+                       matrix.trace().real() > 0 &&
+                       matrix.diagonal().real().minCoeff() >= 0;
+    require(sound,
+            "signal",
+            "a matrix",
+            "must be a covariance: finite, Hermitian and not zero");
+    require(signal_rank.value_or(1) >= 1 && signal_rank.value_or(1) <= size,
+            "signal_rank",
+            signal_rank.value_or(1),
+            "must be 1 to ",
+            size);
 }
 
 } // namespace gr::covsense::kernel

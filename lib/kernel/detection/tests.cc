@@ -11,19 +11,34 @@ namespace {
 
 constexpr float spur_wander = 0.2f;
 
-//! The window's matrix in units in which the noise's is the identity.
-void whiten(const observation& window, const background& noise, cmatrix& out)
+//! The window's matrix, in units in which the noise's is the identity times its level.
+void whiten(const observation& window, const background& noise, float level, cmatrix& out)
 {
     if (noise.whitener.size())
-        kernel::whiten(noise.whitener, window.measured.matrix * (1 / noise.power), out);
+        kernel::whiten(noise.whitener, window.measured.matrix * (1 / level), out);
     else
-        out = window.measured.matrix * (1 / noise.power);
+        out = window.measured.matrix * (1 / level);
 }
 
-std::string key_of(const geometry& shape)
+method_setup
+set_up(const sensing_settings& settings, const background& noise, bool level_known)
 {
-    return text(
-        shape.channels, ' ', shape.matrix_lags(), ' ', shape.window, ' ', shape.real);
+    method_setup setup{ settings, {}, level_known };
+    if (settings.signal.empty())
+        return setup;
+    const int size = settings.matrix_size();
+    require(settings.signal.size() == std::size_t(size) * size,
+            "signal",
+            text("a matrix of size ", std::sqrt(settings.signal.size())),
+            "must be of size channels x lags, ",
+            size);
+    observation model;
+    model.measured.matrix = Eigen::Map<const cmatrix>(settings.signal.data(), size, size);
+    if (settings.real)
+        model.measured.matrix.imag().setZero();
+    whiten(
+        model, noise, level_known ? noise.power : model.measured.power(), setup.signal);
+    return setup;
 }
 
 } // namespace
@@ -67,31 +82,37 @@ double scan_test::operator()(const observation& window, const background& noise)
 double scan_test::spatial_evidence(const observation& window, const background& noise)
 {
     const int channels = d_layout.shape.channels;
-    whiten(window, noise, d_white);
+    whiten(window, noise, window.power, d_white);
     d_coherence = kernel::coherence(d_white, channels);
     const double ratio = d_coherence * d_samples /
                          ((window.variance + noise.variance) * noise.spatial_inflation);
     const double variance =
         2.0 / (channels * (channels - 1)) * (d_layout.shape.real ? 2 : 1) / 9;
-    const double z = std::max(0.0, std::cbrt(ratio) - 1 + variance) / std::sqrt(variance);
+    const double z = (std::cbrt(ratio) - 1 + variance) / std::sqrt(variance);
     // Unpenalised, this one test gets about as many false alarms as all the bands
     // together.
-    return z * z / 2 + 1;
+    return z * std::abs(z) / 2 + 1;
 }
 
-matrix_test::matrix_test(const sensing_settings& settings)
-    : d_statistic(find_method(settings.method).make(settings))
+matrix_test::matrix_test(const sensing_settings& settings,
+                         const background& noise,
+                         bool level_known)
+    : d_setup(set_up(settings, noise, level_known)),
+      d_statistic(find_method(settings.method).make(d_setup))
 {
 }
 
 double matrix_test::operator()(const observation& window, const background& noise)
 {
-    whiten(window, noise, d_white);
+    whiten(window,
+           noise,
+           uses_level() ? std::max(noise.power, 1e-15f * window.power) : window.power,
+           d_white);
     // Extra scatter, from the background's own error for one, is shrunk to white noise's.
     const float shrink =
         1 / std::sqrt((window.variance + noise.variance) * noise.spatial_inflation);
     if (shrink != 1) {
-        const float level = d_white.diagonal().real().mean();
+        const float level = uses_level() ? 1 : d_white.diagonal().real().mean();
         d_white *= shrink;
         d_white.diagonal().array() += (1 - shrink) * level;
     }
@@ -129,18 +150,20 @@ std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& full,
     });
 }
 
-std::shared_ptr<const null_distribution> null_of_method(const sensing_settings& settings)
+std::shared_ptr<const null_distribution> matrix_test::null() const
 {
-    return null_distribution::of(text(settings.method, ' ', key_of(settings)), [&] {
-        const auto sampler = std::make_shared<noise_sampler>(
-            moment_layout{ settings, settings.matrix_lags() }, false);
-        const matrix_statistic statistic = find_method(settings.method).make(settings);
-        return experiment{ sampler->dimension(),
-                           sampler->cost() + statistic.cost,
-                           [=](const float* normals) {
-                               return statistic.of(sampler->draw(normals).matrix);
-                           } };
-    });
+    const sensing_settings& settings = d_setup.settings;
+    return null_distribution::of(
+        text(settings.method, ' ', d_statistic.variant, ' ', key_of(settings)), [&] {
+            const auto sampler = std::make_shared<noise_sampler>(
+                moment_layout{ settings, settings.matrix_lags() }, false);
+            const matrix_statistic statistic = d_statistic;
+            return experiment{ sampler->dimension(),
+                               sampler->cost() + statistic.cost,
+                               [=](const float* normals) {
+                                   return statistic.of(sampler->draw(normals).matrix);
+                               } };
+        });
 }
 
 } // namespace gr::covsense::kernel

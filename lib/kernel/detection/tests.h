@@ -40,12 +40,19 @@ private:
 class matrix_test
 {
 public:
-    explicit matrix_test(const sensing_settings& settings);
+    //! A signal model is whitened by \p noise as it is now.
+    matrix_test(const sensing_settings& settings,
+                const background& noise,
+                bool level_known);
 
     double operator()(const observation& window, const background& noise);
-    double cost() const { return d_statistic.cost; }
+    bool uses_level() const { return d_statistic.uses_level; }
+    //! It can see signals that the scan cannot.
+    bool informed() const { return uses_level() || d_setup.signal.size(); }
+    std::shared_ptr<const null_distribution> null() const;
 
 private:
+    method_setup d_setup;
     matrix_statistic d_statistic;
     cmatrix d_white;
 };
@@ -54,7 +61,5 @@ std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& layou
                                                       double samples,
                                                       bool from_matrices,
                                                       bool wary_of_dc);
-
-std::shared_ptr<const null_distribution> null_of_method(const sensing_settings& settings);
 
 } // namespace gr::covsense::kernel

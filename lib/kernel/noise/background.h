@@ -11,7 +11,7 @@ namespace gr::covsense::kernel {
 struct observation {
     moments measured;
     cells spectrum; //!< of mean 1
-    float power = 0;
+    float power = 1;
     float variance = 1; //!< of its estimates, as a multiple of a Gaussian window's
 };
 

@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "noise_sampler.h"
 
+#include "../covariance/averager.h"
+#include "../require.h"
+
+#include <numeric>
+
 namespace gr::covsense::kernel {
 
 namespace {
@@ -17,10 +22,56 @@ int cells_for(int lags, int oversampling)
     return lags > 1 ? power_of_two_from(oversampling * lags) : 1;
 }
 
+//! Weights whose squares and cubes sum to the two cumulants.
+std::vector<float> weights_for(const geometry& shape)
+{
+    const averaging memory(shape);
+    if (memory.span == 1)
+        return { 1 };
+    // Short windows have heavy tails, which more terms thin. Pairs are (cos, -sin) of an
+    // angle.
+    const int pairs = shape.snapshots() < 256 && memory.second < 0.4 ? 2 : 1;
+    const double size = std::sqrt(memory.second / pairs);
+    double angle = pi / 8;
+    for (double step = pi / 16; step > 1e-6; step /= 2)
+        angle += pairs * (std::pow(size * std::cos(angle), 3) -
+                          std::pow(size * std::sin(angle), 3)) >
+                         memory.third
+                     ? step
+                     : -step;
+    std::vector<float> weights;
+    for (int pair = 0; pair < pairs; ++pair)
+        weights.insert(weights.end(),
+                       { float(size * std::cos(angle)), float(-size * std::sin(angle)) });
+    return weights;
+}
+
 } // namespace
 
+std::string key_of(const geometry& shape)
+{
+    const averaging memory(shape);
+    return text(shape.channels,
+                ' ',
+                shape.matrix_lags(),
+                ' ',
+                shape.window,
+                ' ',
+                shape.real,
+                shape.remove_dc,
+                ' ',
+                memory.second,
+                ' ',
+                memory.third);
+}
+
 noise_sampler::noise_sampler(const moment_layout& layout, bool from_matrices)
-    : d_layout(layout), d_from_matrices(from_matrices), d_moments(layout)
+    : d_layout(layout),
+      d_from_matrices(from_matrices),
+      d_weights(weights_for(layout.shape)),
+      d_white(layout),
+      d_moments(layout),
+      d_term(layout)
 {
     const geometry& shape = layout.shape;
     const int channels = shape.channels;
@@ -55,13 +106,22 @@ double noise_sampler::cost() const
     const double entries = d_moments.matrix.size(), channels = d_layout.shape.channels;
     const double lags =
         std::min(64, std::max(d_layout.spectrum_lags, d_layout.matrix_lags));
-    return 300 + 3 * entries +
-           d_dimension * (d_estimator ? 4 + channels * lags / 50 : 10 + channels / 2);
+    return d_weights.size() *
+           (300 + 3 * entries +
+            d_dimension * (d_estimator ? 4 + channels * lags / 50 : 10 + channels / 2));
 }
 
 const moments& noise_sampler::draw(const float* normals)
 {
     draw_window(normals, d_moments);
+    if (d_weights.size() > 1)
+        d_moments.mix(d_weights[0],
+                      1 - std::accumulate(d_weights.begin(), d_weights.end(), 0.f),
+                      d_white);
+    for (std::size_t k = 1; k < d_weights.size(); ++k) {
+        draw_window(normals + k * d_dimension, d_term);
+        d_moments.mix(1, d_weights[k], d_term);
+    }
     return d_moments;
 }
 
@@ -105,11 +165,13 @@ void noise_sampler::draw_window(const float* normals, moments& out)
 const float*
 noise_sampler::draw_cells(const float* normals, int channels, int count, double samples)
 {
-    const float per_cell = samples / count, scale = 1 / samples;
+    // Removing the mean removes one sample's worth of the power.
+    const float share = d_layout.shape.remove_dc ? 1 - 1.0 / d_layout.shape.window : 1;
+    const float per_cell = samples / count, scale = share / samples;
     const Eigen::Map<const Eigen::ArrayXXf> z(normals, count, channels * channels);
     d_cells.resize(count, channels * channels);
     if (channels == 1) {
-        d_cells = (unit_gamma(z, per_cell) / count).cast<cfloat>();
+        d_cells = (unit_gamma(z, per_cell) * (share / count)).cast<cfloat>();
         return normals + count;
     }
     cmatrix factor = cmatrix::Zero(channels, channels), product(channels, channels);

@@ -11,7 +11,8 @@ namespace gr::covsense::kernel {
  *
  * A short window is simulated sample by sample, through the estimator itself. A long one
  * is nearly circular, so its moments are the Fourier transform of a few frequency cells
- * with Wishart-distributed power, at a cost that does not depend on its length.
+ * with Wishart-distributed power, at a cost that does not depend on its length. A mean
+ * over many windows is a signed sum of a few, with the same second and third cumulants.
  */
 class noise_sampler
 {
@@ -21,7 +22,7 @@ public:
     noise_sampler(const moment_layout& layout, bool from_matrices);
 
     //! How many normals a draw takes.
-    int dimension() const { return d_dimension; }
+    int dimension() const { return d_dimension * int(d_weights.size()); }
     //! The rough cost of a draw in nanoseconds.
     double cost() const;
     const moments& draw(const float* normals);
@@ -34,8 +35,9 @@ private:
 
     const moment_layout d_layout;
     const bool d_from_matrices;
-    int d_dimension = 0;
-    moments d_moments;
+    int d_dimension = 0; //!< of one window
+    std::vector<float> d_weights;
+    moments d_white, d_moments, d_term;
 
     // Short windows.
     std::optional<estimator> d_estimator;
@@ -48,5 +50,8 @@ private:
     std::optional<fft> d_fft;
     Eigen::ArrayXXcf d_cells, d_lags; //!< a column for each pair of channels
 };
+
+//! All of a geometry that the distribution of its moments depends on.
+std::string key_of(const geometry& shape);
 
 } // namespace gr::covsense::kernel

@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace gr::covsense::kernel {
+
+inline float p_value_of(double surprise)
+{
+    return std::exp(-float(std::min(surprise, 80.0)));
+}
 
 //! A statistic of noise, as a function of independent standard normals.
 struct experiment {

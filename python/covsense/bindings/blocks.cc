@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common.h"
 
+#include <gnuradio/covsense/change_detector.h>
 #include <gnuradio/covsense/covariance.h>
 #include <gnuradio/covsense/detector.h>
 #include <gnuradio/covsense/spectrum_sensor.h>
@@ -34,4 +35,7 @@ void bind_blocks(py::module_& module)
         .def(py::init(&spectrum_sensor::make));
     block_class<detector, sensing_block>(module, "detector")
         .def(py::init(&detector::make));
+    block_class<change_detector>(module, "change_detector")
+        .def(py::init(&change_detector::make))
+        .def("set_pfa", &change_detector::set_pfa, py::arg("pfa"), without_gil());
 }

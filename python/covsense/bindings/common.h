@@ -14,6 +14,16 @@ void bind_settings(py::module_& module);
 void bind_kernels(py::module_& module);
 void bind_blocks(py::module_& module);
 
+using matrix_array =
+    py::array_t<std::complex<float>, py::array::c_style | py::array::forcecast>;
+
+inline py::ssize_t count_of(const matrix_array& matrices, int size)
+{
+    if (matrices.ndim() != 3 || matrices.shape(1) != size || matrices.shape(2) != size)
+        throw py::value_error("matrices: expected the shape (count, size, size)");
+    return matrices.shape(0);
+}
+
 //! The rows of a (channels, samples) array of float32 or complex64, checked to be that.
 inline std::vector<const float*> rows_of(const py::array& x, int channels, bool real)
 {

@@ -2,6 +2,7 @@
 #include "common.h"
 
 #include <gnuradio/covsense/kernel/accumulator.h>
+#include <gnuradio/covsense/kernel/change_finder.h>
 #include <gnuradio/covsense/kernel/sensor.h>
 #include <gnuradio/covsense/kernel/simd.h>
 
@@ -22,6 +23,20 @@ py::array sample_covariance(const kernel::geometry& shape, const py::array& x)
         sums.feed(rows.data(), count, out);
     }
     return matrices;
+}
+
+py::tuple find_changes(const kernel::change_settings& settings,
+                       const matrix_array& matrices)
+{
+    kernel::change_finder finder(settings);
+    const py::ssize_t count = count_of(matrices, settings.matrix_size());
+    py::array_t<kernel::comparison> verdicts(count);
+    std::vector<kernel::change> changes;
+    finder.feed(matrices.data(), count, verdicts.mutable_data(), changes);
+    py::list rows;
+    for (const kernel::change& each : changes)
+        rows.append(py::make_tuple(each.sample, each.kind, each.rise_db, each.fall_db));
+    return py::make_tuple(verdicts, rows);
 }
 
 //! The decisions as a structured array, and the events that ended as tuples.
@@ -110,6 +125,9 @@ void bind_profile_meter(py::module_& module)
 void bind_kernels(py::module_& module)
 {
     module.def("sample_covariance", &sample_covariance);
+    PYBIND11_NUMPY_DTYPE(
+        kernel::comparison, changed, valid, statistic, threshold, p_value);
+    module.def("find_changes", &find_changes);
     module.def("simd_targets", &kernel::simd_targets);
     module.def("use_simd_target", &kernel::use_simd_target);
     bind_sensor(module);

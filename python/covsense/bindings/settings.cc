@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common.h"
 
+#include <gnuradio/covsense/kernel/change_finder.h>
 #include <gnuradio/covsense/kernel/settings.h>
 
 #define FIELD(name) def_readwrite(#name, &type::name)
@@ -28,6 +29,10 @@ void bind_settings(py::module_& module)
             .FIELD(channels)
             .FIELD(lags)
             .FIELD(window)
+            .FIELD(hop)
+            .FIELD(forgetting)
+            .FIELD(segments)
+            .FIELD(remove_dc)
             .FIELD(real)
             .def("matrix_size", &type::matrix_size);
     }
@@ -41,7 +46,20 @@ void bind_settings(py::module_& module)
             .FIELD(settle)
             .FIELD(method)
             .FIELD(pfa)
-            .FIELD(noise);
+            .FIELD(noise)
+            .FIELD(signal)
+            .FIELD(signal_rank)
+            .FIELD(function);
+    }
+    {
+        using type = kernel::change_settings;
+        py::class_<type, kernel::geometry>(
+            module, "ChangeSettings", py::multiple_inheritance())
+            .def(py::init())
+            .FIELD(sample_rate)
+            .FIELD(settle)
+            .FIELD(pfa)
+            .FIELD(ignore_gain);
     }
     module.def("detection_methods", &kernel::detection_methods);
 }

@@ -8,7 +8,7 @@ from typing import Any
 from .._native import make_settings, native
 
 
-class covariance(native.covariance):  # type: ignore[name-defined]
+class covariance(native.covariance):
     """An input per channel in; one (channels * lags)^2 complex matrix per window out.
 
     Takes the settings of `sample_covariance`, and `real=True` for float inputs.
@@ -28,7 +28,7 @@ class covariance(native.covariance):  # type: ignore[name-defined]
         super().__init__(shape, column_major)
 
 
-class spectrum_sensor(native.spectrum_sensor):  # type: ignore[name-defined]
+class spectrum_sensor(native.spectrum_sensor):
     """An input per channel in; a byte per window out, 1 if occupied, and "events" messages.
 
     Takes the settings of `sense`, and `real=True` for float inputs. Further outputs are optional:
@@ -39,7 +39,7 @@ class spectrum_sensor(native.spectrum_sensor):  # type: ignore[name-defined]
         super().__init__(make_settings(native.SensingSettings, channels=channels, **settings))
 
 
-class detector(native.detector):  # type: ignore[name-defined]
+class detector(native.detector):
     """As `spectrum_sensor`, from matrices of `size` by `size`.
 
     The Covariance block's tag tells it the geometry. For other matrices give `window`, and `lags`
@@ -47,13 +47,26 @@ class detector(native.detector):  # type: ignore[name-defined]
     """
 
     def __init__(self, size: int, **settings: Any) -> None:
-        geometry = stated_geometry(size, settings)
-        super().__init__(
-            size, make_settings(native.SensingSettings, **(settings | geometry)), bool(geometry)
-        )
+        super().__init__(*matrix_block_arguments(size, native.SensingSettings, settings))
 
 
-def stated_geometry(size: int, settings: dict[str, Any]) -> dict[str, Any]:
+class change_detector(native.change_detector):
+    """Matrices in, as for `detector`; a byte out, 1 if they changed, and "changes" messages.
+
+    Takes `pfa` and `ignore_gain`. Further outputs are optional: valid (byte), statistic, threshold
+    and p-value (floats).
+    """
+
+    def __init__(self, size: int, **settings: Any) -> None:
+        super().__init__(*matrix_block_arguments(size, native.ChangeSettings, settings))
+
+
+def matrix_block_arguments(size: int, kind: Any, settings: dict[str, Any]) -> tuple[int, Any, bool]:
+    geometry = _stated_geometry(size, settings)
+    return size, make_settings(kind, **(settings | geometry)), bool(geometry)
+
+
+def _stated_geometry(size: int, settings: dict[str, Any]) -> dict[str, Any]:
     """The channels and lags of untagged matrices, or nothing if no geometry is given."""
     if not isinstance(size, int):
         raise TypeError(f"size={size!r}: must be a whole number, channels x lags")

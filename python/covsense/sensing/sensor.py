@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from .._native import as_rows, layout_of, make_settings, native
+from .._native import as_rows, columns_of, layout_of, make_settings, native
 from .results import Detections, Event
 
 if TYPE_CHECKING:
     from .profile import NoiseProfile
+    from .signal_model import SignalModel
 
 METHODS: tuple[str, ...] = tuple(native.detection_methods())
 
@@ -31,8 +32,7 @@ class Sensor:
     def feed(self, x: ArrayLike) -> Detections:
         """Judges the windows that these samples complete. Its events are those that ended."""
         windows, events = self._kernel.feed(as_rows(x))
-        columns = {name: windows[name].copy() for name in windows.dtype.names}
-        return Detections(**columns, events=[Event(*row) for row in events])
+        return Detections(**columns_of(windows), events=[Event(*row) for row in events])
 
     def finish(self) -> list[Event]:
         """Ends and returns the event that is still open, if any."""
@@ -70,6 +70,7 @@ def sense(
     method: str = "auto",
     pfa: float = 0.001,
     noise: str | float | NoiseProfile = "learn",
+    signal: ArrayLike | SignalModel | None = None,
     **settings: Any,
 ) -> Detections:
     """Decides for each window whether it holds a signal, and lists the transmissions.
@@ -86,9 +87,8 @@ def sense(
     [(20480, 30720, 0.25)]
     """
     rows = as_rows(x)
-    sensor = Sensor(
-        **layout_of(rows), window=window, lags=lags, method=method, pfa=pfa, noise=noise, **settings
-    )
+    settings.update(window=window, lags=lags, method=method, pfa=pfa, noise=noise, signal=signal)
+    sensor = Sensor(**layout_of(rows), **settings)
     found = sensor.feed(rows)
     found.events.extend(sensor.finish())
     return found

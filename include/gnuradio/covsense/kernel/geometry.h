@@ -19,6 +19,14 @@ struct COVSENSE_API geometry {
     std::optional<int> lags;
     //! Samples per channel behind each result.
     std::int64_t window = 1024;
+    //! Samples between the starts of windows. Unset: the window, so that none overlap.
+    std::optional<std::int64_t> hop;
+    //! Each result is a mean in which a window counts forgetting^age.
+    double forgetting = 0;
+    //! Or it is the plain mean of this many of the last windows.
+    int segments = 1;
+    //! Each window's mean is subtracted first.
+    bool remove_dc = false;
     //! Samples are float, not complex float.
     bool real = false;
 
@@ -29,7 +37,7 @@ struct COVSENSE_API geometry {
     int matrix_lags() const;
     int matrix_size() const { return channels * matrix_lags(); }
     std::int64_t snapshots() const { return window - matrix_lags() + 1; }
-    std::int64_t step() const { return window; }
+    std::int64_t step() const { return hop.value_or(window); }
     int floats_per_sample() const { return real ? 1 : 2; }
 };
 

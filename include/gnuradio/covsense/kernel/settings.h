@@ -29,6 +29,12 @@ struct COVSENSE_API sensing_settings : geometry, stream_settings {
     //! The probability that a window of noise is called occupied.
     double pfa = 1e-3;
     noise_setting noise = "learn";
+    //! For "ec" and "ftm": the signal's covariance matrix, row-major.
+    std::vector<std::complex<float>> signal;
+    //! How many of its modes they use. Unset: all for "ec", the leading one for "ftm".
+    std::optional<int> signal_rank;
+    //! For "fmd": "linear", "square", "sqrt" or "log", which is ln(1 + x).
+    std::string function = "linear";
 
     //! Checks what does not depend on the geometry.
     void validate_choices() const;

@@ -1,0 +1,108 @@
+id: covsense_change_detector
+
+label: Change Detector
+
+category: '[CovSense]/Detection'
+
+flags: [python]
+
+parameters:
+- id: size
+  label: Matrix Size
+  dtype: int
+  default: '16'
+- id: geometry
+  label: Geometry
+  dtype: enum
+  default: tagged
+  options: [tagged, stated]
+  option_labels: [From the Covariance block, Stated here]
+  hide: part
+- id: window
+  label: Window (samples)
+  dtype: int
+  default: '1024'
+  hide: ${ 'none' if geometry == 'stated' else 'all' }
+- id: lags
+  label: Lags
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if geometry == 'stated' else 'all' }
+- id: pfa
+  label: False Alarm Rate
+  dtype: real
+  default: '0.001'
+- id: ignore_gain
+  label: Ignore Gain
+  dtype: enum
+  default: 'True'
+  options: ['True', 'False']
+  option_labels: ['Yes', 'No']
+  hide: part
+- id: outputs
+  label: Outputs
+  dtype: enum
+  default: decision
+  options: [decision, all]
+  option_labels: [Changed, All]
+  hide: part
+
+inputs:
+- domain: stream
+  dtype: complex
+  vlen: ${ size * size }
+
+outputs:
+- label: changed
+  domain: stream
+  dtype: byte
+- label: valid
+  domain: stream
+  dtype: byte
+  hide: ${ outputs != 'all' }
+- label: statistic
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- label: threshold
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- label: p_value
+  domain: stream
+  dtype: float
+  hide: ${ outputs != 'all' }
+- id: changes
+  domain: message
+  optional: true
+
+asserts:
+- ${ 1 <= size <= 1024 }
+- ${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0) }
+- ${ 1e-9 <= pfa <= 0.5 }
+
+templates:
+  imports: from gnuradio import covsense
+  make: |-
+    covsense.change_detector(
+        ${size},
+    % if geometry == 'stated':
+        window=${window},
+        lags=${lags},
+    % endif
+        pfa=${pfa},
+        ignore_gain=${ignore_gain},
+    )
+  callbacks:
+  - set_pfa(${pfa})
+
+documentation: |-
+  Tells when an emitter appears, leaves or moves, by Box's test between each covariance matrix and that of two windows before. Put a Covariance block with Remove DC before it.
+
+  Out: 1 for each window that differs, and on "changes" a dictionary for each certain change, with its kind and sample.
+
+  False Alarm Rate: the probability that a window of a steady stream reads 1.
+  Ignore Gain: a change of level alone is no change.
+  Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
+
+file_format: 1
