@@ -8,6 +8,7 @@ from .sensing.covariance import sample_covariance
 from .sensing.profile import NoiseProfile
 from .sensing.results import Detections, Event
 from .sensing.sensor import METHODS, Sensor, sense
+from .sensing.signal_model import SignalModel
 from .simulation.source import scene_source
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "NoiseProfile",
     "Recording",
     "Sensor",
+    "SignalModel",
     "change_detector",
     "covariance",
     "detect_changes",

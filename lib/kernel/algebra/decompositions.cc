@@ -19,9 +19,13 @@ cmatrix whitener_of(const cmatrix& covariance)
     return (scaled * vectors.adjoint()).cast<cfloat>();
 }
 
-void whiten(const cmatrix& whitener, const cmatrix& covariance, cmatrix& out)
+void whiten(const cmatrix& whitener,
+            const Eigen::Ref<const cmatrix>& covariance,
+            cmatrix& out,
+            cmatrix& work)
 {
-    out.noalias() = whitener * covariance * whitener;
+    work.noalias() = whitener * covariance;
+    out.noalias() = work * whitener;
 }
 
 } // namespace gr::covsense::kernel

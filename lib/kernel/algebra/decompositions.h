@@ -17,6 +17,9 @@ eigensystem decompose(const Eigen::MatrixXcd& hermitian);
 cmatrix whitener_of(const cmatrix& covariance);
 
 //! whitener * covariance * whitener.
-void whiten(const cmatrix& whitener, const cmatrix& covariance, cmatrix& out);
+void whiten(const cmatrix& whitener,
+            const Eigen::Ref<const cmatrix>& covariance,
+            cmatrix& out,
+            cmatrix& work);
 
 } // namespace gr::covsense::kernel

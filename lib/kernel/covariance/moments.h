@@ -12,6 +12,8 @@ struct moment_layout {
     geometry shape;
     int matrix_lags = 1;
     int spectrum_lags = 0;
+    //! A method takes the matrix whole, so it needs a whitener of that size.
+    bool whitens_matrix = false;
 
     int matrix_size() const { return shape.channels * matrix_lags; }
 };

@@ -41,7 +41,7 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
                                   std::max(1, shape.channels));
     const bool scans = settings.method == "auto";
     if (scans && !from_matrices) {
-        // The scan forms no matrix of lags, so each channel may have the most.
+        // The scan forms no matrix of all its lags, so each channel may have the most.
         shape.lags = 1;
         const int lags = settings.lags.value_or(
             scan_lags_for(std::max<std::int64_t>(shortest_window, shape.window)));
@@ -61,7 +61,7 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
                 " to ",
                 most,
                 " at this window");
-        return { shape, 1, lags };
+        return { shape, std::min(lags, array_bands::lags_for(shape.channels)), lags };
     }
     shape.validate();
     require(shape.window >= shortest_window,
@@ -77,8 +77,9 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
             "method 'auto' needs at least 4, or several channels");
     const bool own_lags = from_matrices || declared_white(settings.noise);
     return { shape,
-             scans ? 1 : lags,
-             own_lags ? lags : std::max(lags, scan_lags_for(shape.window)) };
+             scans ? std::min(lags, array_bands::lags_for(shape.channels)) : lags,
+             own_lags ? lags : std::max(lags, scan_lags_for(shape.window)),
+             !scans };
 }
 
 } // namespace

@@ -11,13 +11,16 @@ namespace {
 
 constexpr float spur_wander = 0.2f;
 
-//! The window's matrix, in units in which the noise's is the identity times its level.
-void whiten(const observation& window, const background& noise, float level, cmatrix& out)
+//! In units in which the noise's matrix is the identity times its level.
+void whiten(const cmatrix& matrix,
+            const background& noise,
+            float level,
+            cmatrix& out,
+            cmatrix& work)
 {
+    out = matrix * (1 / level);
     if (noise.whitener.size())
-        kernel::whiten(noise.whitener, window.measured.matrix * (1 / level), out);
-    else
-        out = window.measured.matrix * (1 / level);
+        kernel::whiten(noise.whitener, out, out, work);
 }
 
 method_setup
@@ -32,12 +35,14 @@ set_up(const sensing_settings& settings, const background& noise, bool level_kno
             text("a matrix of size ", std::sqrt(settings.signal.size())),
             "must be of size channels x lags, ",
             size);
-    observation model;
-    model.measured.matrix = Eigen::Map<const cmatrix>(settings.signal.data(), size, size);
+    cmatrix model = Eigen::Map<const cmatrix>(settings.signal.data(), size, size), work;
     if (settings.real)
-        model.measured.matrix.imag().setZero();
-    whiten(
-        model, noise, level_known ? noise.power : model.measured.power(), setup.signal);
+        model.imag().setZero();
+    whiten(model,
+           noise,
+           level_known ? noise.power : model.diagonal().real().mean(),
+           setup.signal,
+           work);
     return setup;
 }
 
@@ -47,7 +52,8 @@ scan_test::scan_test(const moment_layout& layout, double samples, bool wary_of_d
     : d_layout(layout),
       d_samples(samples),
       d_scan(cell_grid(layout.spectrum_lags, layout.shape.real),
-             samples * layout.shape.channels)
+             samples * layout.shape.channels),
+      d_bands(layout)
 {
     const cell_grid grid(layout.spectrum_lags, layout.shape.real);
     const cells line = spectrum_estimator(grid).dc_line();
@@ -82,16 +88,27 @@ double scan_test::operator()(const observation& window, const background& noise)
 double scan_test::spatial_evidence(const observation& window, const background& noise)
 {
     const int channels = d_layout.shape.channels;
-    whiten(window, noise, window.power, d_white);
-    d_coherence = kernel::coherence(d_white, channels);
-    const double ratio = d_coherence * d_samples /
-                         ((window.variance + noise.variance) * noise.spatial_inflation);
-    const double variance =
-        2.0 / (channels * (channels - 1)) * (d_layout.shape.real ? 2 : 1) / 9;
-    const double z = (std::cbrt(ratio) - 1 + variance) / std::sqrt(variance);
-    // Unpenalised, this one test gets about as many false alarms as all the bands
-    // together.
-    return z * std::abs(z) / 2 + 1;
+    const double variance = 2.0 / (channels * (channels - 1)) / 9;
+    double best = -HUGE_VAL;
+    d_bands.measure(window.measured.matrix, 1 / window.power);
+    for (std::size_t k = 0; k < d_bands.parts().size(); ++k) {
+        const bool white = noise.band_whiteners.empty();
+        if (!white)
+            kernel::whiten(noise.band_whiteners[k], d_bands.matrix(k), d_white, d_work);
+        const float found = white ? kernel::coherence(d_bands.matrix(k), channels)
+                                  : kernel::coherence(d_white, channels);
+        if (k == 0)
+            d_coherence = found;
+        const array_bands::part& part = d_bands.parts()[k];
+        const double scatter = (window.variance + noise.variance) *
+                               (k ? part.variance : noise.spatial_inflation);
+        const double spread = d_layout.shape.real ? 2 * variance : variance;
+        const double z =
+            (std::cbrt(found * d_samples / scatter) - 1 + spread) / std::sqrt(spread);
+        // So offset, these tests get about half of the false alarms.
+        best = std::max(best, z * std::abs(z) / 2 - std::log(part.siblings) + 0.5);
+    }
+    return best;
 }
 
 matrix_test::matrix_test(const sensing_settings& settings,
@@ -104,13 +121,15 @@ matrix_test::matrix_test(const sensing_settings& settings,
 
 double matrix_test::operator()(const observation& window, const background& noise)
 {
-    whiten(window,
+    whiten(window.measured.matrix,
            noise,
            uses_level() ? std::max(noise.power, 1e-15f * window.power) : window.power,
-           d_white);
+           d_white,
+           d_work);
     // Extra scatter, from the background's own error for one, is shrunk to white noise's.
-    const float shrink =
-        1 / std::sqrt((window.variance + noise.variance) * noise.spatial_inflation);
+    const float colour =
+        d_setup.settings.matrix_lags() == 1 ? noise.spatial_inflation : 1;
+    const float shrink = 1 / std::sqrt((window.variance + noise.variance) * colour);
     if (shrink != 1) {
         const float level = uses_level() ? 1 : d_white.diagonal().real().mean();
         d_white *= shrink;
@@ -124,7 +143,10 @@ std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& full,
                                                       bool from_matrices,
                                                       bool wary_of_dc)
 {
-    const moment_layout layout{ full.shape, 1, full.spectrum_lags };
+    const moment_layout layout{ full.shape,
+                                std::min(full.matrix_lags,
+                                         array_bands::lags_for(full.shape.channels)),
+                                full.spectrum_lags };
     const auto key = text("auto ",
                           key_of(layout.shape),
                           ' ',
@@ -137,7 +159,7 @@ std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& full,
         const auto sampler = std::make_shared<noise_sampler>(layout, from_matrices);
         const auto spectrum = std::make_shared<spectrum_estimator>(grid);
         return experiment{ sampler->dimension(),
-                           4 * (sampler->cost() + 6 * grid.size()),
+                           3 * (sampler->cost() + 6 * grid.size()),
                            [=,
                             test = scan_test(layout, samples, wary_of_dc),
                             white = background(layout, grid),

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "../noise/background.h"
+#include "../spectrum/array_bands.h"
 #include "../threshold/null_distribution.h"
 #include "statistics.h"
 
 //! The two kinds of test of a window against a background, and their null distributions.
 namespace gr::covsense::kernel {
 
-//! The "auto" method: the strongest evidence in any band, or between any antennas.
+//! The "auto" method: the strongest evidence in any band, of power or of coherence
+//! between antennas.
 class scan_test
 {
 public:
@@ -30,7 +32,8 @@ private:
     const double d_samples;
     band_scan d_scan;
     cells d_trust, d_ratio;
-    cmatrix d_white;
+    array_bands d_bands;
+    cmatrix d_white, d_work;
     double d_between = -HUGE_VAL;
     band d_band;
     float d_coherence = 0;
@@ -54,7 +57,7 @@ public:
 private:
     method_setup d_setup;
     matrix_statistic d_statistic;
-    cmatrix d_white;
+    cmatrix d_white, d_work;
 };
 
 std::shared_ptr<const null_distribution> null_of_scan(const moment_layout& layout,

@@ -4,18 +4,25 @@
 #include "../algebra/decompositions.h"
 #include "../covariance/conditioner.h"
 #include "../require.h"
+#include "../spectrum/array_bands.h"
 
 namespace gr::covsense::kernel {
 
-float coherence(const cmatrix& matrix, int channels)
+float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels)
 {
-    const auto first_lags = Eigen::seqN(0, channels, matrix.rows() / channels);
-    const auto spatial = matrix(first_lags, first_lags);
+    const int stride = int(matrix.rows()) / channels;
+    const auto power = [&](int c) {
+        return std::max(1e-35, double(matrix(c * stride, c * stride).real()));
+    };
     double sum = 0;
     for (int a = 1; a < channels; ++a)
-        for (int b = 0; b < a; ++b)
-            sum += std::norm(cdouble(spatial(a, b))) /
-                   (double(spatial(a, a).real()) * spatial(b, b).real());
+        for (int b = 0; b < a; ++b) {
+            const cdouble shared = matrix(a * stride, b * stride);
+            sum +=
+                std::min(1.0,
+                         (shared.real() * shared.real() + shared.imag() * shared.imag()) /
+                             (power(a) * power(b)));
+        }
     return channels > 1 ? sum / (channels * (channels - 1) / 2) : 0;
 }
 
@@ -29,16 +36,19 @@ void background::derive(const moment_layout& layout)
     const cells floor = without_peaks(
         spectrum, cell_grid(layout.spectrum_lags, layout.shape.real).spur_width());
     spur_share = 1 - floor / spectrum;
-    if (matrix.rows() == 1)
-        return;
     const int channels = layout.shape.channels;
-    whitener = whitener_of(matrix);
+    if (layout.whitens_matrix && matrix.rows() > 1)
+        whitener = whitener_of(matrix);
+    if (channels > 1) {
+        array_bands bands(layout);
+        bands.measure(matrix, 1);
+        band_whiteners.resize(bands.parts().size());
+        for (std::size_t part = 0; part < band_whiteners.size(); ++part)
+            band_whiteners[part] = whitener_of(bands.matrix(part));
+    }
     spectral_inflation = 1 + (channels - 1) * coherence(matrix, channels);
-    // Spurs are steady, so only their product with the floor scatters. Lags whiten the
-    // rest.
-    spatial_inflation = layout.matrix_lags > 1
-                            ? 1
-                            : std::max(1.f, (floor * (2 * spectrum - floor)).mean());
+    // Spurs are steady, so only their product with the floor scatters.
+    spatial_inflation = std::max(1.f, (floor * (2 * spectrum - floor)).mean());
 }
 
 void background::read_profile(const noise_profile& profile,

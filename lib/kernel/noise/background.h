@@ -35,7 +35,8 @@ struct background {
 
     //! The share of each cell's power that is a spur's. Empty for white noise.
     cells spur_share;
-    cmatrix whitener; //!< empty for white noise
+    cmatrix whitener;                    //!< empty for white noise
+    std::vector<cmatrix> band_whiteners; //!< likewise, for each of array_bands::parts()
     //! Channels with shared noise make their mean spectrum scatter this much more.
     float spectral_inflation = 1;
     //! Coloured noise does the same to a matrix of one lag.
@@ -43,6 +44,6 @@ struct background {
 };
 
 //! The mean squared correlation between different channels, at equal lags.
-float coherence(const cmatrix& matrix, int channels);
+float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels);
 
 } // namespace gr::covsense::kernel

@@ -78,12 +78,15 @@ noise_sampler::noise_sampler(const moment_layout& layout, bool from_matrices)
     // A tapered spectrum needs fewer cells than a matrix, which feels the window's ends
     // too.
     const int matrix_lags = from_matrices ? shape.matrix_lags() : layout.matrix_lags;
-    const int count = layout.spectrum_lags ? cells_for(layout.spectrum_lags, 2)
-                                           : cells_for(layout.matrix_lags, 3);
+    const int spectrum_cells =
+        layout.spectrum_lags ? cells_for(layout.spectrum_lags, 2) : 0;
+    const int matrix_cells = !spectrum_cells ? cells_for(layout.matrix_lags, 3)
+                             : channels > 1  ? cells_for(layout.matrix_lags, 2)
+                                             : 0;
     d_samples = (shape.window - matrix_lags + 1) / (shape.real ? 2.0 : 1.0);
-    const bool is_long = d_samples >= (layout.spectrum_lags ? 4 : 8 + channels) * count &&
-                         d_samples >= 8 + channels &&
-                         (matrix_lags == 1 || shape.window >= 64 * matrix_lags);
+    const bool is_long =
+        d_samples >= std::max(4 * spectrum_cells, (8 + channels) * matrix_cells) &&
+        (matrix_lags == 1 || shape.window >= 64 * matrix_lags);
 
     if (!is_long) {
         const moment_layout measured =
@@ -94,10 +97,11 @@ noise_sampler::noise_sampler(const moment_layout& layout, bool from_matrices)
         d_dimension = channels * shape.window * shape.floats_per_sample();
         return;
     }
-    d_fft.emplace(count);
-    d_matrix_cells = layout.spectrum_lags ? channels > 1 : count;
-    d_dimension = (layout.spectrum_lags ? channels * count : 0) +
-                  d_matrix_cells * channels * channels;
+    if (spectrum_cells)
+        d_spectrum_fft.emplace(spectrum_cells);
+    if (matrix_cells)
+        d_matrix_fft.emplace(matrix_cells);
+    d_dimension = channels * (spectrum_cells + matrix_cells * channels);
     d_lags.resize(layout.matrix_lags, channels * channels);
 }
 
@@ -139,8 +143,9 @@ void noise_sampler::draw_window(const float* normals, moments& out)
     }
 
     for (int c = 0; c < channels && d_layout.spectrum_lags; ++c) {
-        normals = draw_cells(normals, 1, d_fft->size(), d_samples);
-        transform_cells(0, d_layout.spectrum_lags, &out.autocorrelation(0, c));
+        normals = draw_cells(normals, 1, d_spectrum_fft->size(), d_samples);
+        transform_cells(
+            *d_spectrum_fft, 0, d_layout.spectrum_lags, &out.autocorrelation(0, c));
         out.matrix(c, c) = out.autocorrelation(0, c);
         // Lag k of a zero-padded window has k fewer products.
         if (!d_from_matrices)
@@ -151,11 +156,11 @@ void noise_sampler::draw_window(const float* normals, moments& out)
                                                   shape.window)
                     .sqrt();
     }
-    if (d_matrix_cells == 0)
+    if (!d_matrix_fft)
         return;
-    draw_cells(normals, channels, d_matrix_cells, d_samples);
+    draw_cells(normals, channels, d_matrix_fft->size(), d_samples);
     for (int pair = 0; pair < channels * channels; ++pair)
-        transform_cells(pair, d_layout.matrix_lags, &d_lags(0, pair));
+        transform_cells(*d_matrix_fft, pair, d_layout.matrix_lags, &d_lags(0, pair));
     fill_toeplitz(out.matrix, channels, d_layout.matrix_lags, [&](int a, int b, int k) {
         return d_lags(k, a * channels + b);
     });
@@ -192,12 +197,12 @@ noise_sampler::draw_cells(const float* normals, int channels, int count, double 
 }
 
 //! Real noise is the real part of complex noise with half the samples.
-void noise_sampler::transform_cells(int pair, int lags, cfloat* out)
+void noise_sampler::transform_cells(fft& transform, int pair, int lags, cfloat* out)
 {
     const cfloat* values = &d_cells(0, pair);
-    if (d_cells.rows() > 1) {
-        std::copy_n(values, d_cells.rows(), d_fft->in());
-        values = d_fft->run();
+    if (transform.size() > 1) {
+        std::copy_n(values, transform.size(), transform.in());
+        values = transform.run();
     }
     for (int k = 0; k < lags; ++k)
         out[k] = d_layout.shape.real ? values[k].real() : values[k];

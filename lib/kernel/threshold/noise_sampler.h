@@ -31,7 +31,7 @@ private:
     void draw_window(const float* normals, moments& out);
     const float*
     draw_cells(const float* normals, int channels, int count, double samples);
-    void transform_cells(int pair, int lags, cfloat* out);
+    void transform_cells(fft& transform, int pair, int lags, cfloat* out);
 
     const moment_layout d_layout;
     const bool d_from_matrices;
@@ -46,8 +46,8 @@ private:
 
     // Long windows.
     double d_samples = 0;
-    int d_matrix_cells = 0; //!< 0 if the matrix follows from the spectrum's cells
-    std::optional<fft> d_fft;
+    std::optional<fft> d_spectrum_fft,
+        d_matrix_fft;                 //!< of a cell each; none if not drawn
     Eigen::ArrayXXcf d_cells, d_lags; //!< a column for each pair of channels
 };
 
