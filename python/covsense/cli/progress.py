@@ -6,17 +6,27 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+import numpy as np
+
+from ..recordings import Recording
+
 
 @contextmanager
-def progress_bar(samples: int) -> Iterator[Callable[[int], object]]:
-    """Gives a function to call with each number of samples done."""
+def progress_bar(total: int, unit: str = "S") -> Iterator[Callable[[int], object]]:
+    """Gives a function to call with each number of samples, or other units, done."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
     from tqdm import tqdm  # type: ignore[import-untyped]
 
-    with tqdm(total=samples, unit="S", unit_scale=True, leave=False) as bar:
+    with tqdm(total=total, unit=unit, unit_scale=True, leave=False) as bar:
         yield bar.update
+
+
+def counted_chunks(recording: Recording, advance: Callable[[int], object]) -> Iterator[np.ndarray]:
+    for chunk in recording.chunks():
+        yield chunk
+        advance(chunk.shape[-1])
 
 
 def write_line(line: str, file: TextIO) -> None:

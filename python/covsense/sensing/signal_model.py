@@ -43,8 +43,8 @@ class SignalModel:
         if np.abs(matrix - matrix.conj().T).max() > slack or np.linalg.eigvalsh(matrix)[0] < -slack:
             raise ValueError("covariance must be Hermitian and positive semidefinite")
         self.covariance: NDArray[Any] = (matrix + matrix.conj().T) / 2
-        self.channels = int(channels)
-        self.lags = len(matrix) // self.channels
+        self.channels: int = int(channels)
+        self.lags: int = len(matrix) // self.channels
 
     def __repr__(self) -> str:
         return f"SignalModel(channels={self.channels}, lags={self.lags}, power={self.power:.3g})"
