@@ -15,7 +15,6 @@ from scipy import stats
 
 PLOT = Path(__file__).resolve().parents[1] / "docs/images/detectors.png"
 SEGMENTS = 8
-SNRS = np.arange(-30, -11, 2)
 METHODS = {
     "auto": {"method": "auto", "lags": None},
     "EC": {"method": "ec"},
@@ -35,15 +34,18 @@ def energy_snr_db(samples: int, pfa: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=300)
+    parser.add_argument("--trials", type=int, default=400)
     parser.add_argument("--plot", type=Path, default=PLOT)
     args = parser.parse_args()
 
     figure = Figure(figsize=(11, 8), layout="constrained")
-    signals = ((planning.tone(real=True), -24), (planning.television(real=True), -20))
-    for panel, (waveform, roc_snr_db) in zip(figure.subfigures(2), signals, strict=True):
+    signals = (
+        (planning.tone(real=True), range(-38, -15, 2), -26),
+        (planning.television(real=True), range(-28, -9, 2), -22),
+    )
+    for panel, (waveform, snrs, roc_snr_db) in zip(figure.subfigures(2), signals, strict=True):
         study = planning.Study(waveform, window=100_000, lags=32, pfa=0.1, trials=args.trials)
-        curves = study.curves(METHODS, SNRS)
+        curves = study.curves(METHODS, snrs)
         planning.plot(curves, roc_snr_db, waveform.name, panel)
         shaken = replace(study, uncertainty_db=0.5).curves(dict(list(METHODS.items())[:-1]), [-20])
         print(f"{waveform.name:20} SNR (dB)  false alarms  with noise within 0.5 dB")
