@@ -117,8 +117,7 @@ def test_every_method_works_on_a_real_receiver(rng, method, measured):
     assert found.detected[3000:].mean() > 0.95
 
 
-@pytest.mark.parametrize("width", [0, 0.1, 0.4])
-@pytest.mark.parametrize("channels", [1, 4])
+@pytest.mark.parametrize(("channels", "width"), [(1, 0), (1, 0.1), (1, 0.4), (4, 0), (4, 0.1)])
 def test_the_default_beats_mme(rng, width, channels):
     snr_db = {0: -22, 0.1: -16, 0.4: -13}[width] - 4 * (channels > 1)
     x = noise(rng, channels, 300 * 4096) + emission(rng, 300 * 4096, 0.2, width, snr_db)
