@@ -60,6 +60,20 @@ parameters:
   options: ['False', 'True']
   option_labels: ['No', 'Yes']
   hide: part
+- id: forward_backward
+  label: Forward-Backward
+  category: Coherent Paths
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+  hide: ${ 'part' if channels > 1 or smoothing != 1 else 'all' }
+- id: smoothing
+  label: Subarrays
+  category: Coherent Paths
+  dtype: int
+  default: '1'
+  hide: ${ 'part' if channels > 1 or smoothing != 1 else 'all' }
 
 inputs:
 - domain: stream
@@ -69,7 +83,7 @@ inputs:
 outputs:
 - domain: stream
   dtype: complex
-  vlen: ${ (channels * lags) ** 2 }
+  vlen: ${ (channels * lags - smoothing + 1) ** 2 }
 
 asserts:
 - ${ 1 <= channels <= 64 }
@@ -79,6 +93,7 @@ asserts:
 - ${ 0 <= forgetting <= 0.9999 }
 - ${ 1 <= segments <= 10000 }
 - ${ segments == 1 or forgetting == 0 }
+- ${ smoothing == 1 or (1 < smoothing < channels and lags == 1) }
 
 templates:
   imports: from gnuradio import covsense
@@ -100,6 +115,12 @@ templates:
     % if remove_dc == 'True':
         remove_dc=True,
     % endif
+    % if forward_backward == 'True':
+        forward_backward=True,
+    % endif
+    % if smoothing != '1':
+        smoothing=${smoothing},
+    % endif
     % if type == 'float':
         real=True,
     % endif
@@ -113,5 +134,6 @@ documentation: |-
   Lags: 16 or 32 for one antenna, 1 for an array.
   Window: samples per matrix; it may be longer than any buffer.
   Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
+  Coherent Paths tab: on a calibrated uniform line array, Forward-Backward and Subarrays (spatial smoothing) let echoes of one source be counted apart. Each further subarray shrinks the matrix by one.
 
 file_format: 1

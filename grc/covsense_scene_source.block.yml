@@ -11,8 +11,8 @@ parameters:
   label: Scene
   dtype: enum
   default: bursts
-  options: [bursts]
-  option_labels: [Three bursts]
+  options: [bursts, array]
+  option_labels: [Three bursts, 'Four antennas, up to three sources']
 - id: repeat
   label: Repeat
   dtype: enum
@@ -28,6 +28,7 @@ parameters:
 outputs:
 - domain: stream
   dtype: complex
+  multiplicity: ${ 4 if scene == 'array' else 1 }
 
 asserts:
 - ${ seed >= 0 }

@@ -50,7 +50,10 @@ class Run:
             graph.connect(source, (chain[0], index))
         if len(chain) > 1:
             graph.connect(*chain)
-        ends = [getattr(blocks, f"vector_sink_{kind}")(vlen) for kind in sinks]
+        lengths = np.broadcast_to(vlen, len(sinks)).tolist()
+        ends = [
+            getattr(blocks, f"vector_sink_{k}")(n, 1) for k, n in zip(sinks, lengths, strict=True)
+        ]
         for index, end in enumerate(ends):
             graph.connect((chain[-1], index), end)
         store = blocks.message_debug()

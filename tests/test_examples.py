@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-EXPECTED_OUTPUT = {"sense_scene": ("(event . stop)", 3)}
+EXPECTED_OUTPUT = {"sense_scene": ("(event . stop)", 3), "count_sources": ("(sources . 3)", 1)}
 
 
 def run(*command, **options):
@@ -24,6 +24,15 @@ def test_a_flowgraph_compiles_and_runs(path, tmp_path):
     name = yaml.safe_load(path.read_text())["options"]["parameters"]["id"]
     words, least = EXPECTED_OUTPUT[name]
     assert run(sys.executable, tmp_path / f"{name}.py", cwd=tmp_path).count(words) >= least
+
+
+def test_the_count_drives_a_direction_finder():
+    line = next(
+        each
+        for each in run(sys.executable, EXAMPLES / "direction_finder.py").splitlines()
+        if each[0] == "3"
+    )
+    assert [int(word) for word in line.split()[3:6]] == pytest.approx([-40, 5, 35], abs=4)
 
 
 def test_the_demo_finds_what_it_sent():

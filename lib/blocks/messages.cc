@@ -48,4 +48,13 @@ pmt::pmt_t to_message(const kernel::change& found)
     });
 }
 
+pmt::pmt_t to_message(const kernel::count_change& found)
+{
+    return dictionary({
+        { "sources", pmt::from_long(found.count) },
+        { "previous", found.previous ? pmt::from_long(*found.previous) : nullptr },
+        { "sample", pmt::from_uint64(found.sample) },
+    });
+}
+
 } // namespace gr::covsense

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnuradio/covsense/kernel/change_finder.h>
+#include <gnuradio/covsense/kernel/counter.h>
 #include <gnuradio/covsense/kernel/results.h>
 #include <pmt/pmt.h>
 
@@ -11,5 +12,6 @@ namespace gr::covsense {
 //! "event" is either "start" or "stop".
 pmt::pmt_t to_message(const kernel::event& found);
 pmt::pmt_t to_message(const kernel::change& found);
+pmt::pmt_t to_message(const kernel::count_change& found);
 
 } // namespace gr::covsense

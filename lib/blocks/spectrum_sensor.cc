@@ -28,11 +28,7 @@ private:
                 int room,
                 gr_vector_void_star& output) override
     {
-        count = std::min(count, d_kernel->samples_for(room));
-        for (const gr::tag_t& tag : incoming_tags(count)) {
-            follow_tag(tag.key, tag.value, position() + tag.offset);
-            place_tag(d_kernel->windows_in(tag.offset), tag.key, tag.value, tag.srcid);
-        }
+        take_samples(*d_kernel, count, room);
         d_kernel->feed(rows, count, d_found);
         return emit(output);
     }

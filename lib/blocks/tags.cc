@@ -18,6 +18,8 @@ void each_field(kernel::geometry& shape, std::int64_t& first_sample, Visit visit
     visit("forgetting", shape.forgetting);
     visit("segments", shape.segments);
     visit("remove_dc", shape.remove_dc);
+    visit("forward_backward", shape.forward_backward);
+    visit("smoothing", shape.smoothing);
     visit("real", shape.real);
     visit("first_sample", first_sample);
 }

@@ -48,6 +48,17 @@ protected:
                    const pmt::pmt_t& source = pmt::PMT_F);
     //! Tells the timeline of a tag.
     void follow_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, std::int64_t sample);
+    //! Lowers \p count to what fills the \p room, and follows and passes on those
+    //! samples' tags.
+    template <class Kernel>
+    void take_samples(const Kernel& kernel, std::int64_t& count, int room)
+    {
+        count = std::min(count, kernel.samples_for(room));
+        for (const gr::tag_t& tag : incoming_tags(count)) {
+            follow_tag(tag.key, tag.value, kernel.position() + tag.offset);
+            place_tag(kernel.windows_in(tag.offset), tag.key, tag.value, tag.srcid);
+        }
+    }
     //! Writes each of the fields to the next output, as far as those are connected.
     template <class Row, class... Fields>
     static void write_fields(const std::vector<Row>& rows,

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Spectrum sensing from covariance matrices and higher-order statistics."""
 
+from .counting.blocks import rank_estimator, source_counter
+from .counting.counter import CountChange, Counter, Counts, count_sources
+from .counting.rank import COUNTING_METHODS, RankEstimate, estimate_rank
 from .recordings import Recording, read_recording
 from .sensing.blocks import change_detector, covariance, detector, spectrum_sensor
 from .sensing.changes import Change, Comparisons, detect_changes
@@ -12,22 +15,31 @@ from .sensing.signal_model import SignalModel
 from .simulation.source import scene_source
 
 __all__ = [
+    "COUNTING_METHODS",
     "METHODS",
     "Change",
     "Comparisons",
+    "CountChange",
+    "Counter",
+    "Counts",
     "Detections",
     "Event",
     "NoiseProfile",
+    "RankEstimate",
     "Recording",
     "Sensor",
     "SignalModel",
     "change_detector",
+    "count_sources",
     "covariance",
     "detect_changes",
     "detector",
+    "estimate_rank",
+    "rank_estimator",
     "read_recording",
     "sample_covariance",
     "scene_source",
     "sense",
+    "source_counter",
     "spectrum_sensor",
 ]

@@ -19,6 +19,12 @@ cmatrix whitener_of(const cmatrix& covariance)
     return (scaled * vectors.adjoint()).cast<cfloat>();
 }
 
+const cmatrix&
+scaled(const cmatrix& covariance, const Eigen::ArrayXf& gains, cmatrix& out)
+{
+    return out = gains.matrix().asDiagonal() * covariance * gains.matrix().asDiagonal();
+}
+
 void whiten(const cmatrix& whitener,
             const Eigen::Ref<const cmatrix>& covariance,
             cmatrix& out,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "averager.h"
 #include "estimator.h"
+#include "fold.h"
 #include "framer.h"
 
 #include <gnuradio/covsense/kernel/accumulator.h>
@@ -9,14 +10,20 @@ namespace gr::covsense::kernel {
 
 struct accumulator::parts {
     explicit parts(const moment_layout& layout)
-        : frames(layout.shape), estimate(layout), average(layout.shape), window(layout)
+        : shape(layout.shape),
+          frames(layout.shape),
+          estimate(layout),
+          average(layout.shape),
+          window(layout)
     {
     }
 
+    const geometry shape;
     framer frames;
     estimator estimate;
     averager average;
     moments window;
+    cmatrix folded;
 };
 
 accumulator::accumulator(const geometry& shape)
@@ -43,7 +50,8 @@ void accumulator::feed(const float* const* rows, std::int64_t count, cfloat* mat
     p.frames.feed(rows, count, [&](const float* const* window, std::int64_t) {
         p.estimate.measure(window, p.window);
         p.average(p.window);
-        matrices = std::copy_n(p.window.matrix.data(), p.window.matrix.size(), matrices);
+        const cmatrix& result = fold(p.shape, p.window.matrix, p.folded);
+        matrices = std::copy_n(result.data(), result.size(), matrices);
     });
 }
 

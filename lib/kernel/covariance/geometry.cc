@@ -31,6 +31,11 @@ void geometry::validate() const
             matrix_lags(),
             "channels x lags must be at most ",
             max_matrix_size);
+    require(smoothing == 1 ||
+                (smoothing > 1 && smoothing < channels && matrix_lags() == 1),
+            "smoothing",
+            smoothing,
+            "must be 1, or with lags=1 up to one less than the channels");
     const std::int64_t shortest_hop = (window + 1023) / 1024;
     require(step() >= shortest_hop && step() <= window,
             "hop",
@@ -59,6 +64,8 @@ void geometry::validate() const
 
 int geometry::matrix_lags() const
 {
+    if (smoothing > 1)
+        return lags.value_or(1);
     return lags.value_or(int(
         std::max<std::int64_t>(1, std::min<std::int64_t>(16, window / 8) / channels)));
 }

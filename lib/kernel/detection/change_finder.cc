@@ -112,9 +112,10 @@ change_finder::change_finder(const change_settings& settings, std::int64_t first
     settings.geometry::validate();
     check_pfa(settings.pfa);
     const int size = settings.matrix_size();
-    require(settings.forgetting == 0 && settings.segments == 1,
-            "forgetting or segments",
-            "set",
+    require(settings.forgetting == 0 && settings.segments == 1 &&
+                settings.smoothing == 1 && !settings.forward_backward,
+            "geometry",
+            "averaged",
             "changes are found between plain windows");
     require(size > 1 || !settings.ignore_gain,
             "ignore_gain",

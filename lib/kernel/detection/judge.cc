@@ -12,12 +12,6 @@ namespace {
 constexpr int shortest_window = 32;
 constexpr float certain = 60;
 
-bool declared_white(const noise_setting& noise)
-{
-    const auto* name = std::get_if<std::string>(&noise);
-    return name ? *name == "white" : std::holds_alternative<double>(noise);
-}
-
 //! Finer cells find tones better, down to about 16 samples a cell. 64 lags resolve spurs.
 int scan_lags_for(std::int64_t window)
 {
@@ -31,6 +25,10 @@ moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
 {
     settings.validate_choices();
     geometry shape = settings;
+    require(shape.smoothing == 1 && !shape.forward_backward,
+            "smoothing or forward_backward",
+            "set",
+            "they serve counting, not detection");
     // Conditioning removes DC, and more.
     shape.remove_dc &= from_matrices || declared_white(settings.noise);
     if (!shape.lags && settings.method == "energy")
@@ -113,9 +111,9 @@ judge::judge(const sensing_settings& settings, bool from_matrices)
         const auto& profile = std::get<noise_profile>(settings.noise);
         d_fixed.read_profile(profile, d_layout, d_samples);
         d_profile = stream_settings{ profile.sample_rate, profile.center_frequency };
-        check_profile();
-        if (!d_complaint.empty())
-            throw std::invalid_argument(d_complaint);
+        if (const std::string problem = profile_mismatch(*d_profile, d_stream);
+            !problem.empty())
+            throw std::invalid_argument(problem);
     }
     if (settings.method != "auto") {
         sensing_settings resolved = settings;
@@ -133,29 +131,6 @@ void judge::set_pfa(double pfa)
 {
     check_pfa(pfa);
     d_threshold = d_null->threshold(pfa);
-}
-
-//! Roll-off goes with the rate, and spurs with the tuning.
-void judge::check_profile()
-{
-    const auto compare = [&](const char* name,
-                             std::optional<double> now,
-                             std::optional<double> then,
-                             double tolerance) {
-        if (now && then && std::abs(*now - *then) > tolerance)
-            d_complaint = text(name,
-                               "=",
-                               *now,
-                               ": the noise profile was measured at ",
-                               *then,
-                               " Hz; measure one at this setting");
-    };
-    d_complaint.clear();
-    const double rate =
-        d_stream.sample_rate().value_or(d_profile->sample_rate.value_or(1e6));
-    compare(
-        "center_frequency", d_stream.tuning(), d_profile->center_frequency, 1e-4 * rate);
-    compare("sample_rate", d_stream.sample_rate(), d_profile->sample_rate, 1e-4 * rate);
 }
 
 timeline::disturbance judge::advance(std::int64_t start, findings& out)
@@ -176,7 +151,7 @@ timeline::disturbance judge::advance(std::int64_t start, findings& out)
             d_learner->forget();
     }
     if (d_profile)
-        check_profile();
+        d_complaint = profile_mismatch(*d_profile, d_stream);
     d_start = start;
     d_stale -= d_stale > 0;
     d_spoiled = found.spoiled || d_stale > 0 || !d_complaint.empty();

@@ -40,7 +40,6 @@ private:
     {
         return d_learner && !d_learner->empty() ? d_learner->noise() : d_fixed;
     }
-    void check_profile();
     void observe(const condition& state);
     verdict test(const background& noise, double& doubt);
     verdict test_and_learn();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "statistics.h"
 
+#include "../algebra/decompositions.h"
 #include "../algebra/eigenvalues.h"
 #include "../covariance/averager.h"
 #include "../require.h"
@@ -94,9 +95,8 @@ matrix_statistic hadamard(const method_setup& setup)
     });
     made.of = [of_correlation = made.of,
                correlation = cmatrix()](const cmatrix& matrix) mutable {
-        const Eigen::VectorXf scale = matrix.diagonal().real().array().rsqrt();
-        correlation = scale.asDiagonal() * matrix * scale.asDiagonal();
-        return of_correlation(correlation);
+        return of_correlation(
+            scaled(matrix, matrix.diagonal().real().array().rsqrt(), correlation));
     };
     return made;
 }

@@ -26,6 +26,24 @@ float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels)
     return channels > 1 ? sum / (channels * (channels - 1) / 2) : 0;
 }
 
+// Roll-off goes with the rate, and spurs with the tuning.
+std::string profile_mismatch(const stream_settings& measured, const timeline& stream)
+{
+    const double tolerance =
+        1e-4 * stream.sample_rate().value_or(measured.sample_rate.value_or(1e6));
+    for (const auto& [name, now, then] :
+         { std::tuple("sample_rate", stream.sample_rate(), measured.sample_rate),
+           std::tuple("center_frequency", stream.tuning(), measured.center_frequency) })
+        if (now && then && std::abs(*now - *then) > tolerance)
+            return text(name,
+                        "=",
+                        *now,
+                        ": the noise profile was measured at ",
+                        *then,
+                        " Hz; measure one at this setting");
+    return {};
+}
+
 background::background(const moment_layout& layout, const cell_grid& grid)
     : spectrum(cells::Ones(grid.size())), matrix(moments(layout).matrix)
 {

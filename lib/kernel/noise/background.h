@@ -3,7 +3,7 @@
 
 #include "../spectrum/band_scan.h"
 
-#include <gnuradio/covsense/kernel/noise_profile.h>
+#include <gnuradio/covsense/kernel/timeline.h>
 
 namespace gr::covsense::kernel {
 
@@ -42,6 +42,9 @@ struct background {
     //! Coloured noise does the same to a matrix of one lag.
     float spatial_inflation = 1;
 };
+
+//! Why a profile measured at one rate and tuning does not fit the stream, or nothing.
+std::string profile_mismatch(const stream_settings& measured, const timeline& stream);
 
 //! The mean squared correlation between different channels, at equal lags.
 float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels);

@@ -28,22 +28,20 @@ std::vector<float> weights_for(const geometry& shape)
     const averaging memory(shape);
     if (memory.span == 1)
         return { 1 };
-    // Short windows have heavy tails, which more terms thin. Pairs are (cos, -sin) of an
-    // angle.
-    const int pairs = shape.snapshots() < 256 && memory.second < 0.4 ? 2 : 1;
-    const double size = std::sqrt(memory.second / pairs);
-    double angle = pi / 8;
-    for (double step = pi / 16; step > 1e-6; step /= 2)
-        angle += pairs * (std::pow(size * std::cos(angle), 3) -
-                          std::pow(size * std::sin(angle), 3)) >
-                         memory.third
-                     ? step
-                     : -step;
-    std::vector<float> weights;
-    for (int pair = 0; pair < pairs; ++pair)
-        weights.insert(weights.end(),
-                       { float(size * std::cos(angle)), float(-size * std::sin(angle)) });
-    return weights;
+    // Short windows have heavy tails, which more terms thin.
+    const int terms = shape.snapshots() < 256 ? 8 : shape.snapshots() < 1024 ? 4 : 2;
+    // Skew grows with x: from alternating signs, through equal weights, to a steep fall.
+    const auto shaped = [&](double x) {
+        Eigen::ArrayXd weights(terms);
+        for (int k = 0; k < terms; ++k)
+            weights[k] = x < 1 ? (k % 2 ? 2 * x - 1 : 1) : std::pow(2 - x, k);
+        return (weights * std::sqrt(memory.second / weights.square().sum())).eval();
+    };
+    double x = 1;
+    for (double step = 0.5; step > 1e-6; step /= 2)
+        x += shaped(x).cube().sum() < memory.third ? step : -step;
+    const Eigen::ArrayXd weights = shaped(x);
+    return { weights.begin(), weights.end() };
 }
 
 } // namespace
@@ -59,6 +57,9 @@ std::string key_of(const geometry& shape)
                 ' ',
                 shape.real,
                 shape.remove_dc,
+                shape.forward_backward,
+                ' ',
+                shape.smoothing,
                 ' ',
                 memory.second,
                 ' ',
@@ -86,7 +87,9 @@ noise_sampler::noise_sampler(const moment_layout& layout, bool from_matrices)
     d_samples = (shape.window - matrix_lags + 1) / (shape.real ? 2.0 : 1.0);
     const bool is_long =
         d_samples >= std::max(4 * spectrum_cells, (8 + channels) * matrix_cells) &&
-        (matrix_lags == 1 || shape.window >= 64 * matrix_lags);
+        (matrix_lags == 1 ||
+         shape.window >=
+             std::max(64 * matrix_lags, spectrum_cells ? 0 : 2048 / channels));
 
     if (!is_long) {
         const moment_layout measured =

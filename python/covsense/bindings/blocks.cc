@@ -8,14 +8,6 @@
 
 using namespace gr::covsense;
 
-namespace {
-template <class Block, class Base = gr::block>
-using block_class = py::class_<Block, Base, gr::basic_block, std::shared_ptr<Block>>;
-
-// A setter waits for the block's lock, and must not hold up Python blocks meanwhile.
-using without_gil = py::call_guard<py::gil_scoped_release>;
-} // namespace
-
 void bind_blocks(py::module_& module)
 {
     block_class<covariance>(module, "covariance").def(py::init(&covariance::make));

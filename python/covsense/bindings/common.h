@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <gnuradio/block.h>
 #include <gnuradio/covsense/kernel/geometry.h>
 #include <pybind11/complex.h>
 #include <pybind11/numpy.h>
@@ -13,6 +14,22 @@ namespace kernel = gr::covsense::kernel;
 void bind_settings(py::module_& module);
 void bind_kernels(py::module_& module);
 void bind_blocks(py::module_& module);
+void bind_counting(py::module_& module);
+
+//! A field of the settings struct that is called "type" where this is used.
+#define FIELD(name) def_readwrite(#name, &type::name)
+
+template <class Block, class Base = gr::block>
+using block_class = py::class_<Block, Base, gr::basic_block, std::shared_ptr<Block>>;
+
+//! For long calls, and for setters, which wait for a block's lock.
+using without_gil = py::call_guard<py::gil_scoped_release>;
+
+template <class T>
+py::array_t<T> to_array(const std::vector<T>& values)
+{
+    return py::array_t<T>(values.size(), values.data());
+}
 
 using matrix_array =
     py::array_t<std::complex<float>, py::array::c_style | py::array::forcecast>;

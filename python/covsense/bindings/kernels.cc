@@ -8,8 +8,6 @@
 
 namespace {
 
-using without_gil = py::call_guard<py::gil_scoped_release>;
-
 py::array sample_covariance(const kernel::geometry& shape, const py::array& x)
 {
     kernel::accumulator sums(shape);
@@ -53,9 +51,7 @@ py::tuple to_python(const kernel::findings& found)
                                          e.standing,
                                          e.time,
                                          e.tuning));
-    return py::make_tuple(
-        py::array_t<kernel::decision>(found.decisions.size(), found.decisions.data()),
-        events);
+    return py::make_tuple(to_array(found.decisions), events);
 }
 
 void bind_sensor(py::module_& module)

@@ -9,4 +9,5 @@ PYBIND11_MODULE(covsense_python, module)
     bind_settings(module);
     bind_kernels(module);
     bind_blocks(module);
+    bind_counting(module);
 }

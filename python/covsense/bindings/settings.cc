@@ -4,8 +4,6 @@
 #include <gnuradio/covsense/kernel/change_finder.h>
 #include <gnuradio/covsense/kernel/settings.h>
 
-#define FIELD(name) def_readwrite(#name, &type::name)
-
 void bind_settings(py::module_& module)
 {
     {
@@ -33,6 +31,8 @@ void bind_settings(py::module_& module)
             .FIELD(forgetting)
             .FIELD(segments)
             .FIELD(remove_dc)
+            .FIELD(forward_backward)
+            .FIELD(smoothing)
             .FIELD(real)
             .def("matrix_size", &type::matrix_size);
     }

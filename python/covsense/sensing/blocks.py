@@ -76,5 +76,6 @@ def _stated_geometry(size: int, settings: dict[str, Any]) -> dict[str, Any]:
                 f"{name}={settings[name]!r}: give window too, or leave both to the tag"
             )
         return {}
-    lags = settings.get("lags") or size // settings.get("channels", size)
+    size += settings.get("smoothing", 1) - 1
+    lags = max(1, settings.get("lags") or size // max(1, settings.get("channels", size)))
     return {"lags": lags, "channels": settings.get("channels", size // lags)}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from .._native import as_rows, columns_of, layout_of, make_settings, native
+from ..stream import Stream
 from .results import Detections, Event
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 METHODS: tuple[str, ...] = tuple(native.detection_methods())
 
 
-class Sensor:
+class Sensor(Stream):
     """The Spectrum Sensor block without a flowgraph, for a stream that comes in pieces.
 
     It takes the settings of `sense`, and `real=True` for real samples. The results do not
@@ -38,29 +39,8 @@ class Sensor:
         """Ends and returns the event that is still open, if any."""
         return [Event(*row) for row in self._kernel.finish()[1]]
 
-    @property
-    def complaint(self) -> str:
-        """Why windows cannot be judged at present, such as a profile of another tuning."""
-        return self._kernel.complaint
-
     def set_pfa(self, pfa: float) -> None:
         self._kernel.set_pfa(pfa)
-
-    def retune(self, frequency: float) -> None:
-        """The next sample is tuned to this many Hz."""
-        self._kernel.timeline.retune(self._kernel.position, frequency)
-
-    def set_time(self, seconds: float) -> None:
-        """The next sample was taken at this time. A jump marks a gap."""
-        self._kernel.timeline.set_time(self._kernel.position, seconds)
-
-    def mark_gap(self) -> None:
-        """Samples were lost before the next one."""
-        self._kernel.timeline.mark_gap(self._kernel.position)
-
-    def reset(self) -> None:
-        """Learns the noise anew, after the settling time."""
-        self._kernel.timeline.reset(self._kernel.position)
 
 
 def sense(

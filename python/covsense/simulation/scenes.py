@@ -26,7 +26,17 @@ def _bursts(rng: np.random.Generator) -> Samples:
     return x
 
 
-SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {"bursts": _bursts}
+def _array(rng: np.random.Generator) -> Samples:
+    """Four antennas half a wavelength apart, with unequal gains, and sources that come and go."""
+    x = noise(rng, 4, LENGTH)
+    for first, last, degrees, centre in ((1, 8, -40, 0.1), (3, 7, 5, -0.05), (5, 7, 35, 0.12)):
+        start, stop = first * LENGTH // 8, last * LENGTH // 8
+        steering = np.exp(1j * np.pi * np.arange(4) * np.sin(np.radians(degrees)))
+        x[:, start:stop] += np.outer(steering, emission(rng, stop - start, centre, 0.3, 10))
+    return x * np.array([[1], [1.1], [0.9], [1.05]], np.float32)
+
+
+SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {"bursts": _bursts, "array": _array}
 
 
 def scene(name: str = "bursts", seed: int = 0) -> Samples:

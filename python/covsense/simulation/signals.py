@@ -30,5 +30,7 @@ def emission(
 def cheap_receiver(x: NDArray[np.complexfloating]) -> Samples:
     """What a dongle does to unit noise: 4 dB of roll-off, a spur and a DC offset."""
     filtered = 0.9 * x + 0.1 * (np.roll(x, 1, -1) + np.roll(x, -1, -1))
-    spur = 0.15 * np.exp(-2j * np.pi * 0.37 * np.arange(x.shape[-1]))
+    # Each channel is a dongle of its own, with a spur of its own.
+    frequencies = 0.37 - 0.013 * np.arange(x.size // x.shape[-1]).reshape(*x.shape[:-1], 1)
+    spur = 0.15 * np.exp(-2j * np.pi * frequencies * np.arange(x.shape[-1]))
     return (filtered + spur + (0.4 + 0.4j)).astype(np.complex64)

@@ -27,6 +27,10 @@ struct COVSENSE_API geometry {
     int segments = 1;
     //! Each window's mean is subtracted first.
     bool remove_dc = false;
+    //! For a uniform line array: average with the matrix reversed and conjugated.
+    bool forward_backward = false;
+    //! Likewise: average this many overlapping subarrays, which shrinks the matrix.
+    int smoothing = 1;
     //! Samples are float, not complex float.
     bool real = false;
 
@@ -35,7 +39,7 @@ struct COVSENSE_API geometry {
 
     //! The lags of a covariance matrix, whether set or chosen.
     int matrix_lags() const;
-    int matrix_size() const { return channels * matrix_lags(); }
+    int matrix_size() const { return channels * matrix_lags() - (smoothing - 1); }
     std::int64_t snapshots() const { return window - matrix_lags() + 1; }
     std::int64_t step() const { return hop.value_or(window); }
     int floats_per_sample() const { return real ? 1 : 2; }

@@ -12,6 +12,12 @@ namespace gr::covsense::kernel {
 //! "learn" (from the stream), "white" (level unknown), white of this power, or measured.
 using noise_setting = std::variant<std::string, double, noise_profile>;
 
+inline bool declared_white(const noise_setting& noise)
+{
+    const auto* name = std::get_if<std::string>(&noise);
+    return name ? *name == "white" : std::holds_alternative<double>(noise);
+}
+
 //! What is known of the stream before any tag says otherwise.
 struct COVSENSE_API stream_settings {
     std::optional<double> sample_rate;      //!< Hz

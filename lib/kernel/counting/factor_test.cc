@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "factor_test.h"
+
+#include "../algebra/decompositions.h"
+
+#include <boost/math/special_functions/gamma.hpp>
+
+namespace gr::covsense::kernel {
+
+namespace {
+constexpr int most_rounds = 100;
+}
+
+factor_test::factor_test(int size, bool real)
+    : d_size(size),
+      d_real(real),
+      d_solve(size),
+      d_limits(size),
+      d_noise(Eigen::ArrayXXf::Ones(size, size))
+{
+}
+
+double factor_test::freedoms(int rank) const
+{
+    const double rest = d_size - rank;
+    return d_real ? (rest * rest - d_size - rank) / 2 : rest * rest - d_size;
+}
+
+int factor_test::count(const cmatrix& correlation,
+                       double snapshots,
+                       double alpha,
+                       int least,
+                       int most,
+                       double fewest_freedoms)
+{
+    if (std::exchange(d_alpha, alpha) != alpha)
+        for (int rank = 0; freedoms(rank) > 0; ++rank)
+            d_limits[rank] = 2 * boost::math::gamma_q_inv(freedoms(rank) / 2, alpha);
+    int rank = least;
+    while (rank < most && freedoms(rank) >= fewest_freedoms &&
+           !fits(correlation, snapshots, rank))
+        ++rank;
+    return rank;
+}
+
+// The test is of the least misfit over the noise powers, so any powers that pass will do.
+bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
+{
+    const double bartlett = d_real
+                                ? snapshots - (2 * d_size + 5) / 6.0 - 2 * rank / 3.0
+                                : 2 * (snapshots - (d_size + 1) / 3.0 - 2 * rank / 3.0);
+    const auto scale_by = [&](const Eigen::ArrayXf& noise) -> const cmatrix& {
+        return scaled(correlation, noise.rsqrt(), d_scaled);
+    };
+    // The noise's level is free too, so the misfit is the sphericity of what is left.
+    const auto misfit = [&](const Eigen::ArrayXd& values) {
+        const auto rest = values.tail(d_size - rank).max(1e-9);
+        return -bartlett * (rest / rest.mean()).log().sum();
+    };
+    if (misfit(d_solve(scale_by(d_noise.col(rank)))) <= d_limits[rank])
+        return true;
+    if (rank == 0)
+        return false;
+
+    Eigen::ArrayXf noise = Eigen::ArrayXf::Ones(d_size);
+    double before = HUGE_VAL;
+    for (int round = 0; round < most_rounds; ++round) {
+        const auto [values, vectors] = decompose(scale_by(noise).cast<cdouble>());
+        const double now = misfit(values);
+        if (now <= d_limits[rank]) {
+            d_noise.col(rank) = noise;
+            return true;
+        }
+        if (now - 30 * std::abs(before - now) > d_limits[rank])
+            break;
+        before = now;
+        // Each channel's noise follows the power that the noise subspace leaves in it.
+        const Eigen::MatrixXd weights = vectors.rightCols(d_size - rank).cwiseAbs2();
+        const Eigen::ArrayXd seen =
+            weights * values.tail(d_size - rank).max(1e-9).matrix();
+        noise *= (seen / weights.rowwise().sum().array().max(1e-12)).cast<float>();
+        noise = (noise / noise.maxCoeff()).max(1e-4f);
+    }
+    return false;
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../algebra/eigenvalues.h"
+
+namespace gr::covsense::kernel {
+
+//! Maximum-likelihood factor analysis: sources over noise of any power in each channel.
+class factor_test
+{
+public:
+    factor_test(int size, bool real);
+
+    //! The first rank from \p least that fits, or the first that has too few degrees of
+    //! freedom.
+    int count(const cmatrix& correlation,
+              double snapshots,
+              double alpha,
+              int least,
+              int most,
+              double fewest_freedoms);
+
+private:
+    double freedoms(int rank) const;
+    bool fits(const cmatrix& correlation, double snapshots, int rank);
+
+    const int d_size;
+    const bool d_real;
+    eigenvalue_solver d_solve;
+    double d_alpha = 0;
+    Eigen::ArrayXd d_limits; //!< by rank
+    Eigen::ArrayXXf d_noise; //!< (channel, rank): the last powers that fitted
+    cmatrix d_scaled;
+};
+
+} // namespace gr::covsense::kernel
