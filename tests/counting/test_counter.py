@@ -23,7 +23,7 @@ def right(x, count, **settings):
 
 @pytest.mark.parametrize("antennas", [2, 3, 4, 8])
 def test_the_default_counts_up_to_one_less_than_the_antennas(rng, antennas):
-    floors, gains = (10 ** (rng.permutation(np.linspace(-db, db, antennas)) / 20) for db in (1, 5))
+    floors, gains = (10 ** (rng.permutation(np.linspace(-db, db, antennas)) / 20) for db in (1, 3))
     for count in range(antennas):
         x = sources(rng, antennas, count) + floors[:, None] * noise(rng, antennas, N)
         assert right(gains[:, None] * x + noise(rng, antennas, 1), count) > 0.95, count

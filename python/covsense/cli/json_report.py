@@ -27,7 +27,9 @@ def recording_fields(path: Path, recording: Recording) -> Fields:
     }
 
 
-def write_json(events: Iterable[Fields], conclude: Callable[[], Fields], output: TextIO) -> None:
+def write_json(
+    events: Iterable[Fields], conclude: Callable[[], Fields], output: TextIO, name: str = "events"
+) -> None:
     """Write the fields that `conclude` gives after the last event, and then the events.
 
     Events wait in a temporary file, so memory stays constant and a failure writes nothing.
@@ -35,7 +37,7 @@ def write_json(events: Iterable[Fields], conclude: Callable[[], Fields], output:
     with SpooledTemporaryFile(1 << 20, "w+") as waiting:
         for number, event in enumerate(events):
             waiting.write(f"{',' if number else ''}\n    {_strict(event)}")
-        output.write(_strict(conclude(), indent=2).removesuffix("\n}") + ',\n  "events": [')
+        output.write(_strict(conclude(), indent=2).removesuffix("\n}") + f',\n  "{name}": [')
         waiting.seek(0)
         shutil.copyfileobj(waiting, output)
         output.write("\n  ]\n}\n")

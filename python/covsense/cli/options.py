@@ -2,7 +2,9 @@
 """Options that subcommands share, each group beside the function that acts on it."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from .. import METHODS, NoiseProfile, Sensor
 from ..recordings import FORMATS, Recording, read_recording
@@ -73,11 +75,16 @@ def add_detector_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the options that the user gave, so that the rest keep the library's defaults."""
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
 def make_sensor(recording: Recording, args: argparse.Namespace) -> Sensor:
     names = ("signal_rank", "function", "segments", "hop", "forgetting")
-    given = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+    settings = given(args, names)
     if args.signal:
-        given["signal"] = model = SignalModel.load(args.signal)
+        settings["signal"] = model = SignalModel.load(args.signal)
         if model.channels != recording.channels:
             raise ValueError(
                 f"{args.signal}: the model has {model.channels} channels, and the capture "
@@ -95,7 +102,7 @@ def make_sensor(recording: Recording, args: argparse.Namespace) -> Sensor:
         real=recording.real,
         sample_rate=recording.sample_rate,
         center_frequency=recording.center_frequency,
-        **given,
+        **settings,
     )
 
 

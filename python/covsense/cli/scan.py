@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Running a sensor over a recording."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .. import Event, Sensor
 from ..recordings import Recording
+from ..recordings.recording import CHUNK_SAMPLES
+from ..stream import Stream
 
 
 @dataclass
@@ -25,28 +27,36 @@ class Tally:
         return self.occupied / self.valid
 
 
+def chunks_for(stream: Stream, recordings: Sequence[Recording]) -> Iterator[np.ndarray]:
+    """The samples of recordings made together, with `stream` told of gaps and retunes between."""
+    first = recordings[0]
+    size = CHUNK_SAMPLES // sum(each.channels for each in recordings)
+    for segment in first.segments:
+        if segment.after_gap:
+            stream.mark_gap()
+        if segment.center_frequency is not None:
+            stream.retune(segment.center_frequency)
+        if segment.time is not None:
+            stream.set_time(segment.time)
+        for rows in zip(
+            *(each.chunks(size, segment.start, segment.stop) for each in recordings), strict=True
+        ):
+            yield rows[0] if len(rows) == 1 else np.vstack(rows)
+
+
 def scan(
     recording: Recording, sensor: Sensor, tally: Tally, advance: Callable[[int], object]
 ) -> Iterator[Event]:
     """Yield each event as it ends, keeping `tally` up to date and calling `advance(samples)`."""
-    tuning = recording.center_frequency
-    for segment in recording.segments:
-        if segment.after_gap:
-            sensor.mark_gap()
-        if segment.center_frequency is not None and segment.center_frequency != tuning:
-            tuning = segment.center_frequency
-            sensor.retune(tuning)
-        if segment.time is not None:
-            sensor.set_time(segment.time)
-        for chunk in recording.chunks(start=segment.start, stop=segment.stop):
-            found = sensor.feed(chunk)
-            tally.windows += len(found.valid)
-            tally.valid += int(np.count_nonzero(found.valid))
-            tally.occupied += int(np.count_nonzero(found.detected))
-            tally.events += len(found.events)
-            tally.complaint = tally.complaint or sensor.complaint
-            advance(chunk.shape[-1])
-            yield from found.events
+    for chunk in chunks_for(sensor, [recording]):
+        found = sensor.feed(chunk)
+        tally.windows += len(found.valid)
+        tally.valid += int(np.count_nonzero(found.valid))
+        tally.occupied += int(np.count_nonzero(found.detected))
+        tally.events += len(found.events)
+        tally.complaint = tally.complaint or sensor.complaint
+        advance(chunk.shape[-1])
+        yield from found.events
     last = sensor.finish()
     tally.events += len(last)
     yield from last

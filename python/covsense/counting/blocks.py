@@ -12,8 +12,8 @@ from ..sensing.blocks import matrix_block_arguments
 class source_counter(native.source_counter):
     """An input per channel in; an int32 per window out, and "count" messages when it changes.
 
-    Takes the settings of `count_sources`. Further outputs are optional: valid (byte), noise variance
-    (float), eigenvalues (d floats), and the signal and noise projectors (d * d complex each).
+    Takes the settings of `count_sources`. Further outputs are optional: valid (byte), noise
+    variance (float), eigenvalues (d floats), and the signal and noise projectors (d * d complex).
     """
 
     def __init__(self, channels: int, **settings: Any) -> None:

@@ -1,0 +1,168 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""`covsense count`: how many sources an array hears."""
+
+import argparse
+import collections
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import COUNTING_METHODS, Counter
+from ..recordings import Recording
+from . import json_report, options, quantities
+from .progress import progress_bar, write_line
+from .scan import chunks_for
+
+_SETTINGS = (
+    "window",
+    "lags",
+    "method",
+    "alpha",
+    "max_rank",
+    "dynamic_range_db",
+    "smoothing",
+    "forward_backward",
+)
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        "count",
+        help="count the sources that an array hears",
+        description="Count the sources in a multi-channel capture, or in one file for each channel."
+        " In a single channel, count tones.",
+        epilog="example: covsense count ch0.cu8 ch1.cu8 ch2.cu8 ch3.cu8 --rate 2.4M",
+    )
+    options.add_recording_options(parser)
+    parser.add_argument("others", metavar="FILE", type=Path, nargs="*", help="further channels")
+    group = parser.add_argument_group("counter")
+    group.add_argument(
+        "--window", type=quantities.count, help="samples in each count (default: 1024)"
+    )
+    group.add_argument("--lags", type=quantities.count, help="default: 1, or 16 for one channel")
+    group.add_argument("--method", type=str.lower, choices=COUNTING_METHODS)
+    group.add_argument("--alpha", type=float, help="probability of one too many (default: 0.01)")
+    group.add_argument("--noise", default="learn", metavar="learn|white|PROFILE")
+    group.add_argument("--max-rank", type=quantities.count, metavar="N", help="count at most N")
+    group.add_argument(
+        "--dynamic-range",
+        dest="dynamic_range_db",
+        type=float,
+        metavar="DB",
+        help="ignore what is this far below the strongest source, such as echoes",
+    )
+    group.add_argument(
+        "--smoothing",
+        type=quantities.count,
+        metavar="N",
+        help="average N subarrays of a line array",
+    )
+    group.add_argument(
+        "--forward-backward", action="store_true", help="average a line array both ways"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object, not a table")
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    recordings = [options.open_recording(path, args) for path in (args.file, *args.others)]
+    first = recordings[0]
+    _check_alike(recordings)
+    channels = sum(each.channels for each in recordings)
+    counter = Counter(
+        channels,
+        noise=options.read_noise(args.noise),
+        real=first.real,
+        sample_rate=first.sample_rate,
+        center_frequency=first.center_frequency,
+        **options.given(args, _SETTINGS),
+    )
+    summary = _Summary()
+
+    def changes() -> Iterator[dict[str, Any]]:
+        with progress_bar(len(first)) as advance:
+            for chunk in chunks_for(counter, recordings):
+                found = counter.feed(chunk)
+                summary.add(
+                    found.count[found.valid],
+                    found.eigenvalues[found.valid],
+                    found.noise_variance[found.valid],
+                    len(found.valid),
+                )
+                advance(chunk.shape[-1])
+                yield from (change._asdict() for change in found.changes)
+        if not summary.valid:
+            cause = (
+                counter.complaint or "it is shorter than a window, or a channel is silent or NaN"
+            )
+            raise ValueError(f"{args.file}: nothing was counted: {cause}")
+
+    if args.json:
+        about = json_report.recording_fields(args.file, first) | {"channels": channels}
+        json_report.write_json(changes(), lambda: about | summary.fields(), sys.stdout, "changes")
+        return
+    rate = first.sample_rate
+    for change in changes():
+        when = f"{change['sample'] / rate:.4f} s" if rate else f"sample {change['sample']}"
+        write_line(f"from {when}: {_sources(change['sources'])}", sys.stdout)
+    print(summary.text())
+
+
+def _check_alike(recordings: list[Recording]) -> None:
+    first = recordings[0]
+    for other in recordings[1:]:
+        for name, read in {
+            "length": len,
+            "sample rate": lambda r: r.sample_rate,
+            "kind of sample": lambda r: "real" if r.real else "complex",
+        }.items():
+            if read(other) != read(first):
+                raise ValueError(
+                    f"{other.path}: its {name} is {read(other)}, and that of {first.path} is"
+                    f" {read(first)}; an array's channels are sampled together"
+                )
+
+
+def _sources(count: int) -> str:
+    return f"{count} source{'' if count == 1 else 's'}"
+
+
+class _Summary:
+    def __init__(self) -> None:
+        self.windows = self.valid = 0
+        self._counts: collections.Counter[int] = collections.Counter()
+        self._eigenvalues: Any = 0.0
+        self._noise = 0.0
+
+    def add(
+        self, counts: np.ndarray, eigenvalues: np.ndarray, noise: np.ndarray, windows: int
+    ) -> None:
+        self.windows += windows
+        self.valid += len(counts)
+        self._counts.update(counts.tolist())
+        self._eigenvalues += eigenvalues.sum(axis=0, dtype=float)
+        self._noise += float(noise.sum(dtype=float))
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "windows": self.windows,
+            "invalid_windows": self.windows - self.valid,
+            "sources": self._counts.most_common(1)[0][0],
+            "windows_by_count": dict(sorted(self._counts.items())),
+            "noise_variance": self._noise / self.valid,
+            "eigenvalues": (self._eigenvalues / self.valid).tolist(),
+        }
+
+    def text(self) -> str:
+        shares = (
+            f"{_sources(count)} in {n / self.valid:.1%}" for count, n in self._counts.most_common()
+        )
+        levels = 10 * np.log10(self._eigenvalues / self._noise)
+        return (
+            f"{', '.join(shares)} of {self.valid} valid windows; "
+            f"{self.windows - self.valid} invalid\n"
+            f"mean eigenvalues over the noise: {' '.join(f'{level:+.1f}' for level in levels)} dB"
+        )
