@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Spectrum sensing from covariance matrices and higher-order statistics."""
 
+from .activity.estimate import ACTIVITY_METHODS, Activity, Packet, estimate_activity
+from .activity.features import slot_spectra
 from .counting.blocks import rank_estimator, source_counter
 from .counting.counter import CountChange, Counter, Counts, count_sources
 from .counting.rank import COUNTING_METHODS, RankEstimate, estimate_rank
@@ -15,8 +17,10 @@ from .sensing.signal_model import SignalModel
 from .simulation.source import scene_source
 
 __all__ = [
+    "ACTIVITY_METHODS",
     "COUNTING_METHODS",
     "METHODS",
+    "Activity",
     "Change",
     "Comparisons",
     "CountChange",
@@ -25,6 +29,7 @@ __all__ = [
     "Detections",
     "Event",
     "NoiseProfile",
+    "Packet",
     "RankEstimate",
     "Recording",
     "Sensor",
@@ -34,12 +39,14 @@ __all__ = [
     "covariance",
     "detect_changes",
     "detector",
+    "estimate_activity",
     "estimate_rank",
     "rank_estimator",
     "read_recording",
     "sample_covariance",
     "scene_source",
     "sense",
+    "slot_spectra",
     "source_counter",
     "spectrum_sensor",
 ]

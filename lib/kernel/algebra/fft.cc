@@ -15,10 +15,23 @@ fftwf_complex* raw(simd::buffer<cfloat>& values)
 }
 } // namespace
 
-fft::fft(int size)
-    : d_in(size),
-      d_out(size),
-      d_plan(fftwf_plan_dft_1d(size, raw(d_in), raw(d_out), FFTW_FORWARD, FFTW_ESTIMATE),
+fft::fft(int size, int batch)
+    : d_size(size),
+      d_in(size * batch),
+      d_out(size * batch),
+      d_plan(fftwf_plan_many_dft(1,
+                                 &size,
+                                 batch,
+                                 raw(d_in),
+                                 nullptr,
+                                 1,
+                                 size,
+                                 raw(d_out),
+                                 nullptr,
+                                 1,
+                                 size,
+                                 FFTW_FORWARD,
+                                 FFTW_ESTIMATE),
              fftwf_destroy_plan)
 {
 }

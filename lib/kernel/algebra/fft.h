@@ -14,14 +14,16 @@ namespace gr::covsense::kernel {
 class fft
 {
 public:
-    explicit fft(int size);
+    //! Each run does \p batch transforms, whose values follow one another.
+    explicit fft(int size, int batch = 1);
 
-    int size() const { return int(d_in.size()); }
+    int size() const { return d_size; }
     //! Starts as zeros, and is left as it is by run().
     cfloat* in() { return d_in.data(); }
     const cfloat* run();
 
 private:
+    int d_size;
     simd::buffer<cfloat> d_in, d_out;
     std::unique_ptr<fftwf_plan_s, void (*)(fftwf_plan_s*)> d_plan;
 };

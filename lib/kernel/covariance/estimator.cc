@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "estimator.h"
 
+#include "mean.h"
+
 namespace gr::covsense::kernel {
 
 namespace {
@@ -51,15 +53,9 @@ const float* const* estimator::without_means(const float* const* rows)
         using row = Eigen::Array<decltype(sample), Eigen::Dynamic, 1>;
         const Eigen::Map<const row> x(reinterpret_cast<const decltype(sample)*>(rows[c]),
                                       shape.window);
-        // Summing differences from the first sample makes a constant's mean exact.
-        decltype(sample) mean = 0;
-        for (std::int64_t from = 0; from < shape.window; from += 4096)
-            mean += (x.segment(from, std::min<std::int64_t>(4096, shape.window - from)) -
-                     x[0])
-                        .sum() /
-                    float(shape.window);
+
         Eigen::Map<row>(reinterpret_cast<decltype(sample)*>(&d_centred(0, c)),
-                        shape.window) = x - (x[0] + mean);
+                        shape.window) = x - mean_of(x.data(), shape.window);
         d_centred_rows[c] = &d_centred(0, c);
     };
     for (int c = 0; c < shape.channels; ++c)

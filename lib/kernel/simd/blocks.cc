@@ -30,6 +30,22 @@ struct block {
     }
 };
 
+std::complex<float> sum_about(const float* x, int blocks, std::complex<float> origin)
+{
+    const vec origins = hn::OddEven(hn::Set(d, origin.imag()), hn::Set(d, origin.real())),
+              zero = hn::Zero(d);
+    block sums = block::of([](int) { return 0.f; });
+    for (int b = 0; b < blocks; ++b)
+        for (int p = 0; p < per_block; ++p)
+            sums.part[p] =
+                hn::Add(sums.part[p],
+                        hn::Sub(hn::LoadU(d, x + b * block_floats + p * lanes), origins));
+    for (int p = 1; p < per_block; ++p)
+        sums.part[0] = hn::Add(sums.part[0], sums.part[p]);
+    return { sum_of(hn::OddEven(zero, sums.part[0])),
+             sum_of(hn::OddEven(sums.part[0], zero)) };
+}
+
 line_pair weighted_sums(const float* x, int blocks, const float* weights)
 {
     // The slope is split into a part between blocks and a part within them.
@@ -89,6 +105,12 @@ namespace gr::covsense::kernel::simd {
 
 HWY_EXPORT(weighted_sums);
 HWY_EXPORT(subtract_and_scale);
+HWY_EXPORT(sum_about);
+
+std::complex<float> sum_about(const float* x, int blocks, std::complex<float> origin)
+{
+    return HWY_DYNAMIC_DISPATCH(sum_about)(x, blocks, origin);
+}
 
 line_pair weighted_sums(const float* x, int blocks, const float* weights)
 {

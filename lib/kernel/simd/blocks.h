@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <complex>
 
 //! Passes over interleaved samples in short blocks, for conditioning.
 namespace gr::covsense::kernel::simd {
@@ -14,6 +15,9 @@ struct line_pair {
     std::array<float, 2> level;
     std::array<float, 2> slope;
 };
+
+//! The sum of x - origin, over pairs of floats.
+std::complex<float> sum_about(const float* x, int blocks, std::complex<float> origin);
 
 //! The sums of w x (as level) and w t x (as slope), with a weight w for each block.
 line_pair weighted_sums(const float* x, int blocks, const float* weights);

@@ -11,11 +11,6 @@
 namespace py = pybind11;
 namespace kernel = gr::covsense::kernel;
 
-void bind_settings(py::module_& module);
-void bind_kernels(py::module_& module);
-void bind_blocks(py::module_& module);
-void bind_counting(py::module_& module);
-
 //! A field of the settings struct that is called "type" where this is used.
 #define FIELD(name) def_readwrite(#name, &type::name)
 

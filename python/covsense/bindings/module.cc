@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common.h"
 
+void bind_settings(py::module_& module);
+void bind_kernels(py::module_& module);
+void bind_blocks(py::module_& module);
+void bind_counting(py::module_& module);
+void bind_slot_spectra(py::module_& module);
+void bind_trispectrum(py::module_& module);
+void bind_activity_decoder(py::module_& module);
+
 PYBIND11_MODULE(covsense_python, module)
 {
     // Registers the blocks' base classes.
@@ -10,4 +18,7 @@ PYBIND11_MODULE(covsense_python, module)
     bind_kernels(module);
     bind_blocks(module);
     bind_counting(module);
+    bind_slot_spectra(module);
+    bind_trispectrum(module);
+    bind_activity_decoder(module);
 }

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .packets import packet_scene
 from .signals import Samples, cheap_receiver, emission, noise
 
 LENGTH = 2**19
@@ -36,7 +37,11 @@ def _array(rng: np.random.Generator) -> Samples:
     return x * np.array([[1], [1.1], [0.9], [1.05]], np.float32)
 
 
-SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {"bursts": _bursts, "array": _array}
+SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {
+    "bursts": _bursts,
+    "array": _array,
+    "packets": lambda rng: packet_scene(rng, samples=4 * LENGTH).samples,
+}
 
 
 def scene(name: str = "bursts", seed: int = 0) -> Samples:
