@@ -10,8 +10,21 @@ if(import_failed)
     message(FATAL_ERROR "${PYTHON_EXECUTABLE} cannot import gnuradio; check PYTHONPATH")
 endif()
 
+function(read_internals file result)
+    file(STRINGS ${file} line REGEX "__pybind11_internals_v" LIMIT_COUNT 1)
+    string(REGEX MATCH "__pybind11_internals_v[A-Za-z0-9_]*" name "${line}")
+    set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+read_internals(${gr_module} theirs)
+
+# conda-forge builds GNU Radio with the compiler left out of that name.
+if(theirs MATCHES "_v[0-9]+__$")
+    set(COVSENSE_PYBIND_DEFINITIONS PYBIND11_COMPILER_TYPE="" PYBIND11_BUILD_ABI="" PYBIND11_STDLIB="")
+endif()
+
 set(probe ${CMAKE_CURRENT_BINARY_DIR}/pybind_probe)
-file(WRITE ${probe}.cc "#include <pybind11/pybind11.h>\nconst char* id = PYBIND11_INTERNALS_ID;\n")
+list(TRANSFORM COVSENSE_PYBIND_DEFINITIONS REPLACE "(.*)=(.*)" "#define \\1 \\2\n" OUTPUT_VARIABLE defines)
+file(WRITE ${probe}.cc ${defines} "#include <pybind11/pybind11.h>\nconst char* id = PYBIND11_INTERNALS_ID;\n")
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 try_compile(
     probe_built ${probe} ${probe}.cc
@@ -20,11 +33,7 @@ try_compile(
 if(NOT probe_built)
     message(FATAL_ERROR "pybind11 does not compile; are Python's headers installed?")
 endif()
-
-file(STRINGS ${gr_module} theirs REGEX "__pybind11_internals_v" LIMIT_COUNT 1)
-file(STRINGS ${probe}.a ours REGEX "__pybind11_internals_v" LIMIT_COUNT 1)
-string(REGEX MATCH "__pybind11_internals_v[A-Za-z0-9_]*" theirs "${theirs}")
-string(REGEX MATCH "__pybind11_internals_v[A-Za-z0-9_]*" ours "${ours}")
+read_internals(${probe}.a ours)
 if(theirs AND NOT theirs STREQUAL ours)
     message(
         FATAL_ERROR

@@ -7,6 +7,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/CheckPybind.cmake)
 file(GLOB binding_sources CONFIGURE_DEPENDS covsense/bindings/*.cc)
 pybind11_add_module(covsense_python NO_EXTRAS ${binding_sources})
 target_link_libraries(covsense_python PRIVATE gnuradio-covsense)
+target_compile_definitions(covsense_python PRIVATE ${COVSENSE_PYBIND_DEFINITIONS})
 target_compile_options(covsense_python PRIVATE -O1) # glue: builds faster, runs no slower
 file(RELATIVE_PATH to_library /${COVSENSE_PYTHON_DIR} /${CMAKE_INSTALL_LIBDIR})
 set_target_properties(covsense_python PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")

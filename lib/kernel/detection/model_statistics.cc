@@ -71,20 +71,22 @@ matrix_statistic template_match(const method_setup& setup)
 
     const cmatrix features = modes.leftCols(rank).cast<cfloat>();
     const eigenvalue_solver solver(size);
-    const auto of =
-        [features, size, solve = solver, factor = Eigen::LLT<Eigen::MatrixXcf>(size)](
-            const cmatrix& matrix) mutable {
-            // Inverse iteration from just above the largest eigenvalue.
-            const Eigen::ArrayXd& values = solve(matrix);
-            const float above =
-                values[0] + 1e-4 * (values[0] - values[size - 1]) + 1e-6 * values[0];
-            factor.compute(above * cmatrix::Identity(size, size) - matrix);
-            Eigen::VectorXcf leading =
-                Eigen::ArrayXf::LinSpaced(size, 1, size).square().sin().cast<cfloat>();
-            for (int round = 0; round < 3; ++round)
-                leading = factor.solve(leading).normalized();
-            return double((features.adjoint() * leading).norm());
-        };
+    const auto of = [features,
+                     size,
+                     solve = solver,
+                     factor = Eigen::LLT<Eigen::MatrixXcf>(Eigen::MatrixXcf::Identity(
+                         size, size))](const cmatrix& matrix) mutable {
+        // Inverse iteration from just above the largest eigenvalue.
+        const Eigen::ArrayXd& values = solve(matrix);
+        const float above =
+            values[0] + 1e-4 * (values[0] - values[size - 1]) + 1e-6 * values[0];
+        factor.compute(above * cmatrix::Identity(size, size) - matrix);
+        Eigen::VectorXcf leading =
+            Eigen::ArrayXf::LinSpaced(size, 1, size).square().sin().cast<cfloat>();
+        for (int round = 0; round < 3; ++round)
+            leading = factor.solve(leading).normalized();
+        return double((features.adjoint() * leading).norm());
+    };
     return { of,
              solver.cost() + size * (200 + size * (4 + 0.15 * size)),
              false,

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The manual's code samples and the docstrings' examples run."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gnuradio import covsense
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+ for p in PAGES if "```python" in p.read_text()], ids=lambda p: p.name)
+def test_a_pages_samples_run(page):
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.S)), {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_docstring_examples_are_right():
+    names = [each.name for each in pkgutil.walk_packages(covsense.__path__, "gnuradio.covsense.")]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names if "display" not in name]
+    assert sum(each.attempted for each in results) > 10
+    assert sum(each.failed for each in results) == 0
