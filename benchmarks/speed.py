@@ -14,6 +14,7 @@ import numpy as np
 from gnuradio import covsense
 from gnuradio.covsense._native import native
 from gnuradio.covsense.simulation import noise
+from gnuradio.covsense.simulation.packets import packet_scene
 from timing import flowgraph_rate, rate
 
 Row = tuple[str, float, str, float]
@@ -88,6 +89,28 @@ def counting() -> Iterator[Row]:
             )
 
 
+def activity() -> Iterator[Row]:
+    x = packet_scene(RNG).samples[np.newaxis]
+    known, theirs = (
+        covsense.estimate_activity(x).signatures,
+        rate(partial(baselines.spectrogram, x, 64), x.size),
+    )
+    yield (
+        "`Signatures.decode`",
+        rate(partial(known.decode, x), x.size),
+        "SciPy's spectrogram",
+        theirs,
+    )
+    yield (
+        "`estimate_activity`, learning too",
+        rate(partial(covsense.estimate_activity, x), x.size),
+        "SciPy's spectrogram",
+        theirs,
+    )
+    ours = flowgraph_rate(covsense.activity_estimator(signatures=known, relearn=None), x)
+    yield "Activity Estimator, given signatures", ours, "SciPy's spectrogram", theirs
+
+
 def command() -> Iterator[Row]:
     x = noise(RNG, 2**24)
     with tempfile.TemporaryDirectory() as folder, Path(folder, "a.cf32").open("wb") as file:
@@ -104,7 +127,7 @@ def command() -> Iterator[Row]:
 
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
-    f.__name__: f for f in (covariance, sensing, counting, command)
+    f.__name__: f for f in (covariance, sensing, counting, activity, command)
 }
 
 

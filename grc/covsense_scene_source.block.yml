@@ -11,8 +11,8 @@ parameters:
   label: Scene
   dtype: enum
   default: bursts
-  options: [bursts, array]
-  option_labels: [Three bursts, 'Four antennas, up to three sources']
+  options: [bursts, array, packets]
+  option_labels: [Three bursts, 'Four antennas, up to three sources', Three overlapping packet radios]
 - id: repeat
   label: Repeat
   dtype: enum

@@ -9,7 +9,12 @@ import pytest
 import yaml
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-EXPECTED_OUTPUT = {"sense_scene": ("(event . stop)", 3), "count_sources": ("(sources . 3)", 1)}
+EXPECTED_OUTPUT = {
+    "sense_scene": ("(event . stop)", 3),
+    "activity_auto": ("(event . transmitter)", 3),
+    "activity_tensor": ("(event . transmitter)", 3),
+    "count_sources": ("(sources . 3)", 1),
+}
 
 
 def run(*command, **options):

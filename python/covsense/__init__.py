@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Spectrum sensing from covariance matrices and higher-order statistics."""
 
+from .activity.block import activity_estimator
 from .activity.estimate import ACTIVITY_METHODS, Activity, Packet, estimate_activity
 from .activity.features import slot_spectra
+from .activity.signatures import Signatures
+from .activity.tracker import Tracker
 from .counting.blocks import rank_estimator, source_counter
 from .counting.counter import CountChange, Counter, Counts, count_sources
 from .counting.rank import COUNTING_METHODS, RankEstimate, estimate_rank
@@ -34,6 +37,9 @@ __all__ = [
     "Recording",
     "Sensor",
     "SignalModel",
+    "Signatures",
+    "Tracker",
+    "activity_estimator",
     "change_detector",
     "count_sources",
     "covariance",

@@ -10,11 +10,11 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from . import calibrate, count, evaluate, learn, sense
+from . import activity, calibrate, count, evaluate, learn, sense
 from .progress import write_line
 
 # Each has add_parser(subparsers) and run(args), and imports slow libraries only in run.
-_SUBCOMMANDS = (sense, count, calibrate, learn, evaluate)
+_SUBCOMMANDS = (sense, count, activity, calibrate, learn, evaluate)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""`covsense activity`: the transmitters in a capture, and their packets."""
+
+import argparse
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import ACTIVITY_METHODS, Signatures
+from ..activity.features import check_slots
+from ..activity.survey import Survey
+from ..recordings import Recording
+from . import json_report, options, quantities, text_report
+from .progress import progress_bar
+
+_STRETCH = 1024  # slots learned at a time
+_FEWEST_SLOTS = 32
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        "activity",
+        help="tell overlapping transmitters apart",
+        description="List the transmitters that one antenna heard, and their packets.",
+        epilog="example: covsense activity capture.cu8 --rate 250k --plot activity.png",
+    )
+    options.add_recording_options(parser)
+    parser.add_argument(
+        "--slot",
+        type=quantities.count,
+        default=2048,
+        help="samples in each decision: a quarter of the shortest packet or less (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--bins", type=quantities.count, default=64, help="of each spectrum (default: %(default)s)"
+    )
+    parser.add_argument("--method", choices=ACTIVITY_METHODS, default="auto")
+    parser.add_argument(
+        "--count", type=quantities.count, help="for tensor: the number of transmitters"
+    )
+    parser.add_argument("--signatures", type=Path, metavar="FILE", help="use these, and learn none")
+    parser.add_argument("--save", type=Path, metavar="FILE.json", help="write the signatures")
+    parser.add_argument(
+        "--plot", type=Path, metavar="FILE.png", help="draw the spectrogram, spectra and timeline"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object, not a table")
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.save and args.save.suffix.lower() != ".json":
+        raise ValueError(f"--save {args.save}: signatures go in a .json file")
+    if args.save and args.save.exists():
+        Signatures.load(args.save)  # only signatures are replaced
+    recording = options.open_recording(args.file, args)
+    survey = _survey(recording, args)
+    if survey.crowded:
+        warnings.warn(
+            "there are more than eight transmitters; some are merged or missing", stacklevel=1
+        )
+
+    transmitters = [_describe(number, survey, recording) for number in sorted(survey.spectra)]
+    if args.json:
+        fields = json_report.recording_fields(args.file, recording)
+        fields.update(
+            slot=survey.slot,
+            invalid_slots=survey.slots - survey.valid_slots,
+            crowded=survey.crowded,
+            transmitters=transmitters,
+        )
+        json_report.write_json(
+            (p._asdict() for p in survey.packets), lambda: fields, sys.stdout, "packets"
+        )
+    else:
+        print(text_report.describe(args.file, recording))
+        _print_tables(transmitters, survey, recording)
+    if args.save and survey.signatures:
+        survey.signatures.save(args.save)
+    if args.plot:
+        from ..activity.plot import draw
+
+        draw(survey, recording.sample_rate).savefig(args.plot, dpi=110)
+
+
+def _survey(recording: Recording, args: argparse.Namespace) -> Survey:
+    settings = options.given(args, ("method", "count"))
+    slot, bins = args.slot, args.bins
+    if args.signatures:
+        settings["signatures"] = known = Signatures.load(args.signatures)
+        slot, bins = known.slot, known.bins
+    check_slots(slot, bins)
+    if recording.channels > 1 or len(recording.tunings) > 1:
+        raise ValueError(f"{args.file}: activity takes one channel at one tuning")
+    slots = len(recording) // slot
+    if slots < _FEWEST_SLOTS:
+        raise ValueError(
+            f"{args.file}: it has {slots} slots and needs {_FEWEST_SLOTS}; give a smaller --slot"
+        )
+
+    survey = Survey(slots, slot, bins, **settings)
+    stretches = -(-slots // _STRETCH)
+    with progress_bar(len(recording)) as advance:
+        for k in range(stretches):
+            start, stop = (slots * edge // stretches * slot for edge in (k, k + 1))
+            survey.add(recording.read(start, stop - start))
+            advance(stop - start)
+    if not survey.valid_slots:
+        raise ValueError(
+            f"{args.file}: nothing was judged: its samples are constant, NaN or infinite"
+        )
+    return survey
+
+
+def _describe(number: int, survey: Survey, recording: Recording) -> dict[str, Any]:
+    spectrum = np.asarray(survey.spectra[number], float)
+    edges = (np.arange(survey.bins + 1) - 0.5) / survey.bins - 0.5
+    low, high = np.interp([0.02, 0.98], np.append(0, np.cumsum(spectrum)) / spectrum.sum(), edges)
+    rate = recording.sample_rate
+    return {
+        "transmitter": number,
+        "frequency": (low + high) / 2 * (rate or 1) + ((rate and recording.center_frequency) or 0),
+        "bandwidth": (high - low) * (rate or 1),
+        "snr_db": float(10 * np.log10(spectrum.mean() / np.mean(survey.floor))),
+        "duty_cycle": survey.duty_cycle(number),
+        "packets": sum(packet.transmitter == number for packet in survey.packets),
+        "spectrum": spectrum.tolist(),
+    }
+
+
+def _print_tables(transmitters: list[dict[str, Any]], survey: Survey, recording: Recording) -> None:
+    rate = recording.sample_rate
+    unit, scale, clock = ("kHz", 1e3, "s") if rate else ("cycles/sample", 1, "samples")
+    print(
+        f"\n{len(transmitters)} transmitter(s) in {survey.valid_slots} valid slots of {survey.slots}"
+    )
+    for each in transmitters:
+        print(
+            f"  {each['transmitter']}: {each['frequency'] / scale:.3f} {unit}, {each['bandwidth'] / scale:.3g} wide,"
+            f" {each['snr_db']:.1f} dB, on {each['duty_cycle']:.0%} of the time, {each['packets']} packet(s)"
+        )
+    if survey.packets:
+        print(f"\ntransmitter  start and stop ({clock})")
+    for number, *edges in survey.packets:
+        print(f"{number:11}", *(f"{edge / rate:10.4f}" if rate else f"{edge:10}" for edge in edges))

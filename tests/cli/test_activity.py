@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+import json
+
+import numpy as np
+import pytest
+from gnuradio.covsense.simulation.packets import packet_scene
+
+
+def test_transmitters_keep_their_numbers_through_a_long_capture(command, tmp_path):
+    sent = packet_scene(np.random.default_rng(3), samples=1200 * 2048)
+    sent.samples.tofile("a.cf32")
+    arguments = ("activity", "a.cf32", "--rate", "1M", "--json")
+    report = json.loads(command(*arguments, "--save", "s.json", "--plot", "a.png").out)
+    duties = sorted(each["duty_cycle"] for each in report["transmitters"])
+    assert duties == pytest.approx(sorted(sent.on.mean(axis=1)), abs=0.02)
+    assert [each["snr_db"] for each in report["transmitters"]] == pytest.approx([15] * 3, abs=1)
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    again = json.loads(command(*arguments, "--signatures", "s.json").out)
+    assert len(again["packets"]) == pytest.approx(len(report["packets"]), abs=3)
+
+
+def test_noise_has_no_transmitters_and_nothing_else_is_overwritten(command, scene, tmp_path):
+    scene().tofile("a.cf32")
+    assert "0 transmitter(s)" in command("activity", "a.cf32").out
+    (tmp_path / "notes.json").write_text("{}")
+    assert command("activity", "a.cf32", "--save", "notes.json").failed_with("notes.json")
+    assert command("activity", "a.cf32", "--slot", "65536").failed_with("--slot")
