@@ -47,12 +47,13 @@ def learn_by_tensor(
         return Signatures(np.zeros((0, bins)), floor, slot)
 
     groups.sort(key=lambda group: np.log(spectra[group]).mean())
+    rank = _spectral_rank(spectra, groups)
     if count is None:
-        count = _spectral_rank(spectra, groups)
+        count = min(rank, MAX_COUNT)
     slices, noise = slices_above_floor(samples, slot, slice_bins, groups)
     activity = decompose_slices(slices, count, ranks, weight, noise).activity
     fitted = _fit_spectra(spectra, groups, np.pad(activity, ((1, 0), (0, 0))))
-    return Signatures(fitted[1:][fitted[1:].any(axis=1)], fitted[0], slot)
+    return Signatures(fitted[1:][fitted[1:].any(axis=1)], fitted[0], slot, crowded=rank > MAX_COUNT)
 
 
 def slices_above_floor(
@@ -94,7 +95,7 @@ def _spectral_rank(spectra: Real, groups: Groups) -> int:
     centred = means - np.average(means, axis=0, weights=rows[:, 0] ** 2)
     strengths = np.linalg.svd(centred * rows * columns, compute_uv=False)
     noise = np.linalg.norm((even - odd) / 2 * rows * columns, 2)
-    return min(int(np.sum(strengths > max(2 * noise, 1e-6 * strengths[0]))), MAX_COUNT)
+    return int(np.sum(strengths > max(2 * noise, 1e-6 * strengths[0])))
 
 
 def _fit_spectra(spectra: Real, groups: Groups, activity: NDArray[np.bool_]) -> Real:
