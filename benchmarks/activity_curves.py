@@ -106,7 +106,7 @@ def main() -> None:
         "mean share of right on/off decisions": scores[..., 0].mean(axis=0),
         "median spectrum NMSE, dB": np.median(scores[..., 1], axis=0),
     }
-    figure = Figure(figsize=(10, 3.6), layout="constrained")
+    figure = Figure(figsize=(12, 3.6), layout="constrained")
     for axes, (label, values) in zip(figure.subplots(1, 2), curves.items(), strict=True):
         print(f"{label}, at {SNRS_DB} dB")
         for name, curve in zip(METHODS, values.T, strict=True):
@@ -114,7 +114,7 @@ def main() -> None:
             print(f"  {name:32}", *(f"{value:7.3f}" for value in curve))
         axes.set(xlabel="SNR of each transmitter, dB", ylabel=label)
         axes.grid(alpha=0.3)
-    figure.axes[0].legend()
+    figure.axes[1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     figure.savefig(Path(__file__).parents[1] / "docs/images/activity_curves.png", dpi=90)
 
 
