@@ -11,6 +11,7 @@ namespace gr::covsense::kernel {
 namespace {
 
 constexpr int max_transmitters = 8;
+constexpr double twin_cosine = 0.99;
 
 const activity_model& validated(const activity_model& model)
 {
@@ -77,6 +78,17 @@ activity_decoder::activity_decoder(const activity_model& model)
     const std::size_t bins = model.floor.size();
     for (auto row = model.components.begin(); row != model.components.end(); row += bins)
         d_powers.push_back(std::accumulate(row, row + bins, 0.0));
+
+    const auto product = [&](std::size_t j, std::size_t k) {
+        const float *a = &model.components[j * bins], *b = &model.components[k * bins];
+        return std::inner_product(
+            a, a + bins, b, 0.0, std::plus(), std::multiplies<double>());
+    };
+    for (std::size_t k = 0; k < model.owners.size(); ++k)
+        for (std::size_t j = 0; j < k; ++j)
+            if (model.owners[j] != model.owners[k] &&
+                product(j, k) > twin_cosine * std::sqrt(product(j, j) * product(k, k)))
+                d_twins.push_back(1u << j | 1u << k);
 }
 
 activity_decoder::~activity_decoder() = default;
@@ -88,6 +100,16 @@ unsigned activity_decoder::owners_of(unsigned state) const
         if (is_on(state, k) && d_model.owners[k] >= 0)
             mask |= 1u << d_model.owners[k];
     return mask;
+}
+
+//! The transmitters whose gains cannot be fitted in this state, since a twin is on too.
+unsigned activity_decoder::twins_in(unsigned state) const
+{
+    unsigned twins = 0;
+    for (const unsigned pair : d_twins)
+        if ((state & pair) == pair)
+            twins |= pair;
+    return owners_of(twins);
 }
 
 double activity_decoder::power_of(int owner, const float* gains) const
@@ -164,7 +186,7 @@ std::vector<std::uint8_t> activity_decoder::decode(const slot_features& features
         const gain_set gains = d_costs->fit_gains(state);
         const gain_set nominal = unit_gains(state);
         for (int m = 0; m < max_transmitters; ++m) {
-            if (!is_on(doubtful, m))
+            if (!is_on(doubtful & ~twins_in(state), m))
                 continue;
             const double full = is_on(earlier | later, m)
                                     ? std::max(power_of(m, &path.gains[before * rows]),
@@ -198,6 +220,7 @@ std::vector<std::uint8_t> activity_decoder::decide(const slot_features& features
         });
         const gain_set gains = d_costs->fit_gains(best);
         const gain_set nominal = unit_gains(best);
+        masks[t] = twins_in(best);
         for (int m = 0; m < max_transmitters; ++m)
             if (is_on(owners[best], m) &&
                 power_of(m, gains.data()) > least_share * power_of(m, nominal.data()))

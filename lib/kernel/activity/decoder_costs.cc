@@ -199,7 +199,7 @@ gain_set state_costs::fit_gains(unsigned state)
     return gains;
 }
 
-//! Student's t with five degrees of freedom, since a packet's edge fits no state.
+//! Student's t with ten degrees of freedom, since a packet's edge fits no state.
 float state_costs::cumulant_cost(unsigned state, const gain_set& gains) const
 {
     double cost = 0;
@@ -211,7 +211,7 @@ float state_costs::cumulant_cost(unsigned state, const gain_set& gains) const
         const double z =
             error / (d_splits[s].spread * d_moments[s].power * d_moments[s].power);
         if (std::isfinite(z * z))
-            cost += 3 * std::log1p(z * z / 5);
+            cost += 5.5 * std::log1p(z * z / 10);
     }
     return cost;
 }

@@ -76,12 +76,15 @@ public:
 
 private:
     unsigned owners_of(unsigned state) const;
+    unsigned twins_in(unsigned state) const;
     double power_of(int owner, const float* gains) const;
     void load(const slot_features& features, std::size_t slot);
 
     activity_model d_model;
     std::unique_ptr<state_costs> d_costs;
     std::vector<double> d_powers;
+    //! Pairs of components of two transmitters whose spectra are all but equal.
+    std::vector<unsigned> d_twins;
 };
 
 //! E|y|^2 and E|y|^4 - 2 (E|y|^2)^2 - |E y^2|^2 of each slot, where y is the slot less

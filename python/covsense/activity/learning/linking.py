@@ -9,17 +9,18 @@ import numpy as np
 
 from .fitting import Array, Fit, cosines
 
-ALIKE = 0.9
+SIMILAR, ALIKE, EQUAL = 0.8, 0.9, 0.97
+"""Cosines between spectra. The more alike two are, the less their timing has to show."""
 
 
 def link(fit: Fit, apart: set[int]) -> list[list[int]]:
     """The components of each transmitter. Those in `apart` stay alone."""
     groups = [[k] for k in range(fit.count) if k not in apart]
-    alike = cosines(fit.rows[1:]) > ALIKE
+    likeness = cosines(fit.rows[1:])
     while True:
         for one, other in permutations(groups, 2):
             on = fit.on[:, one].any(axis=1), fit.on[:, other].any(axis=1)
-            if _belongs(*on, alike[np.ix_(one, other)].any()):
+            if _belongs(*on, likeness[np.ix_(one, other)].max()):
                 other += one
                 groups.remove(one)
                 break
@@ -27,7 +28,7 @@ def link(fit: Fit, apart: set[int]) -> list[list[int]]:
             return groups + [[k] for k in sorted(apart)]
 
 
-def _belongs(part: Array, whole: Array, alike: bool) -> bool:
+def _belongs(part: Array, whole: Array, likeness: float) -> bool:
     """Whether `part` depends on `whole` as an independent transmitter would not."""
     from scipy.special import bdtrc
 
@@ -35,9 +36,12 @@ def _belongs(part: Array, whole: Array, alike: bool) -> bool:
     near = np.convolve(np.diff(whole), np.ones(3), "same") > 0
     shared = int(near[edges].sum())
     chance = bdtrc(shared - 1, len(edges), near.mean())
-    if shared > 0.5 * len(edges) and chance < (0.05 if alike else 1e-4):
+    if shared > 0.5 * len(edges) and chance < (0.05 if likeness > ALIKE else 1e-4):
         return True
-    overlap = (part & whole).sum() / max(part.sum(), 1)
-    if alike and (overlap > 0.9 or overlap < 0.2 * whole.mean()):
-        return True
-    return bool(overlap > 0.95 and whole.mean() ** (len(edges) / 2) < 0.01)
+
+    overlap, duty, packets = (part & whole).sum() / max(part.sum(), 1), whole.mean(), len(edges) / 2
+    if likeness > ALIKE:
+        return bool(overlap > 0.9 or overlap < (0.5 if likeness > EQUAL else 0.2) * duty)
+    takes_turns = overlap < 0.2 * duty and (1 - duty) ** (2 * packets) < 0.05
+    nested = overlap > 0.95 and duty**packets < 0.01
+    return bool(nested or (takes_turns and likeness > SIMILAR))

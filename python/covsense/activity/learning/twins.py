@@ -84,6 +84,9 @@ def _two_classes(
 def _fit_split(band: Array, on: Array, moments: Array) -> Split:
     scale = np.maximum(moments[:, 0], 1e-6 * moments[:, 0].max()) ** 2
     design, kurtosis = on / scale[:, None], moments[:, 1] / scale
-    cumulants = np.linalg.lstsq(design, kurtosis, rcond=None)[0]
+    weights = np.ones(len(design))
+    for _ in range(6):  # least absolute errors, since a short gap in a slot makes an outlier
+        cumulants = np.linalg.lstsq(design * weights[:, None], kurtosis * weights, rcond=None)[0]
+        weights = np.maximum(np.abs(kurtosis - design @ cumulants), 0.02) ** -0.5
     spread = 1.5 * np.median(np.abs(kurtosis - design @ cumulants))
     return Split(band, cumulants, max(float(spread), 1e-3))
