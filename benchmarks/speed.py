@@ -27,10 +27,19 @@ def samples(channels: int, window: int) -> np.ndarray:
 
 def covariance() -> Iterator[Row]:
     for channels, lags, window, real in (
-        (2, 1, 500, False), (5, 1, 3001, False), (8, 1, 2048, False), (64, 1, 4096, False), (6, 1, 2000, True),
-        (1, 2, 64, False), (1, 13, 777, False), (1, 32, 100_000, False), (1, 32, 100_000, True), (3, 7, 5000, False),
-        (1, 512, 65536, False), (1, 8, 10**7, False),
-    ):  # fmt: skip
+        (2, 1, 500, False),
+        (5, 1, 3001, False),
+        (8, 1, 2048, False),
+        (64, 1, 4096, False),
+        (6, 1, 2000, True),
+        (1, 2, 64, False),
+        (1, 13, 777, False),
+        (1, 32, 100_000, False),
+        (1, 32, 100_000, True),
+        (3, 7, 5000, False),
+        (1, 512, 65536, False),
+        (1, 8, 10**7, False),
+    ):
         x = samples(channels, window)
         x = x.real.copy() if real else x
         ours = rate(partial(covsense.sample_covariance, x, lags, window), x.shape[1])

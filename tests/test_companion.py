@@ -21,7 +21,7 @@ def platform(tmp_path_factory):
         name="test", prefs=gr.prefs(), version=gr.version(), version_parts=("3", "10", "0")
     )
     made.build_library(
-        os.environ["GRC_BLOCKS_PATH"].split(":") + [f"{gr.prefix()}/share/gnuradio/grc/blocks"]
+        [*os.environ["GRC_BLOCKS_PATH"].split(":"), f"{gr.prefix()}/share/gnuradio/grc/blocks"]
     )
     return made
 

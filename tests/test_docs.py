@@ -15,7 +15,16 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
- for p in PAGES if "```python" in p.read_text()], ids=lambda p: p.name)
+@pytest.fixture(autouse=True)
+def folder_with_a_capture(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    capture = covsense.simulation.scene().view(np.float32) * 10 + 128
+    capture.clip(0, 255).astype(np.uint8).tofile("g001_433.92M_250k.cu8")
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```python" in p.read_text()], ids=lambda p: p.name
+)
 def test_a_pages_samples_run(page):
     exec("\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.S)), {})
 
@@ -28,6 +37,6 @@ def test_a_pages_links_lead_somewhere(page):
 
 def test_docstring_examples_are_right():
     names = [each.name for each in pkgutil.walk_packages(covsense.__path__, "gnuradio.covsense.")]
-    results = [doctest.testmod(importlib.import_module(name)) for name in names if "display" not in name]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(each.attempted for each in results) > 10
     assert sum(each.failed for each in results) == 0

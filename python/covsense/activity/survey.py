@@ -24,7 +24,7 @@ class Survey:
         self.slots = self.valid_slots = 0
         self.crowded = False
         self.spectra: dict[int, NDArray[Any]] = {}  # by transmitter, the latest
-        self.floor = np.ones(bins)
+        self.floor: NDArray[Any] = np.ones(bins)
         self.packets: list[Packet] = []
         self.slots_per_column = -(-slots // _COLUMNS)
         self.spectrogram = np.zeros(

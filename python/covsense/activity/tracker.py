@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import collections
-import functools
 import itertools
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -59,16 +58,18 @@ class Tracker:
                 )
         if slot > 2**16 or delay > 16 * (relearn or delay):
             raise ValueError(
-                f"slot={slot}, delay={delay}: a stream takes slots of up to 65536 samples, and a delay of up to 16 x relearn"
+                f"slot={slot}, delay={delay}: a stream takes slots of up to 65536 samples, and a"
+                " delay of up to 16 x relearn"
             )
         if signatures is None and relearn is None:
             raise ValueError("relearn=None: with no learning there have to be signatures")
         if signatures is not None and (signatures.slot, signatures.bins) != (slot, bins):
             raise ValueError(
-                f"slot={slot}, bins={bins}: the signatures have {signatures.slot} and {signatures.bins}"
+                f"slot={slot}, bins={bins}: the signatures have {signatures.slot} and"
+                f" {signatures.bins}"
             )
         self.slot, self._bins = slot, bins
-        self._learn = functools.partial(learn, slot=slot, bins=bins, method=method, **options)
+        self._method, self._options = method, options
         self._given, self._relearn, self._delay, self._retire, self._save = (
             signatures,
             relearn,
@@ -154,7 +155,7 @@ class Tracker:
                 self._reports.append({"event": "error", "reason": str(error)})
 
     def _study(self, x: NDArray[np.complex64], masks: NDArray[np.uint8]) -> tuple[Any, ...]:
-        signatures = self._learn(x)
+        signatures = learn(x, self.slot, self._bins, self._method, **self._options)
         active = signatures.decode(x).astype(float)
         reported = np.unpackbits(masks[np.newaxis], axis=0, bitorder="little").astype(float)
         both = active @ reported.T
@@ -185,7 +186,7 @@ class Tracker:
             active = self.signatures.decide(slots.ravel(), previous)
             masks[:] = (1 << np.array(numbers, int)) @ active
             # A slot with a transmitter on was judged, so only the silent ones need a look.
-            valid = masks > 0
+            valid[:] = masks > 0
             valid[masks == 0] = np.isfinite(
                 slot_spectra(slots[masks == 0].ravel(), self.slot, self._bins)[:, 0]
             )

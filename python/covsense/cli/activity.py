@@ -32,7 +32,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         "--slot",
         type=quantities.count,
         default=2048,
-        help="samples in each decision: a quarter of the shortest packet or less (default: %(default)s)",
+        help="samples in each decision: a quarter of the shortest packet or less (default:"
+        " %(default)s)",
     )
     parser.add_argument(
         "--bins", type=quantities.count, default=64, help="of each spectrum (default: %(default)s)"
@@ -61,6 +62,12 @@ def run(args: argparse.Namespace) -> None:
         warnings.warn(
             "there are more than eight transmitters; some are merged or missing", stacklevel=1
         )
+    if args.save and survey.signatures:
+        survey.signatures.save(args.save)
+    if args.plot:
+        from ..activity.plot import draw
+
+        draw(survey, recording.sample_rate).savefig(args.plot, dpi=110)
 
     transmitters = [_describe(number, survey, recording) for number in sorted(survey.spectra)]
     if args.json:
@@ -77,12 +84,6 @@ def run(args: argparse.Namespace) -> None:
     else:
         print(text_report.describe(args.file, recording))
         _print_tables(transmitters, survey, recording)
-    if args.save and survey.signatures:
-        survey.signatures.save(args.save)
-    if args.plot:
-        from ..activity.plot import draw
-
-        draw(survey, recording.sample_rate).savefig(args.plot, dpi=110)
 
 
 def _survey(recording: Recording, args: argparse.Namespace) -> Survey:
@@ -134,12 +135,15 @@ def _print_tables(transmitters: list[dict[str, Any]], survey: Survey, recording:
     rate = recording.sample_rate
     unit, scale, clock = ("kHz", 1e3, "s") if rate else ("cycles/sample", 1, "samples")
     print(
-        f"\n{len(transmitters)} transmitter(s) in {survey.valid_slots} valid slots of {survey.slots}"
+        f"\n{len(transmitters)} transmitter(s) in {survey.valid_slots} valid slots of"
+        f" {survey.slots}"
     )
     for each in transmitters:
         print(
-            f"  {each['transmitter']}: {each['frequency'] / scale:.3f} {unit}, {each['bandwidth'] / scale:.3g} wide,"
-            f" {each['snr_db']:.1f} dB, on {each['duty_cycle']:.0%} of the time, {each['packets']} packet(s)"
+            f"  {each['transmitter']}: {each['frequency'] / scale:.3f} {unit},"
+            f" {each['bandwidth'] / scale:.3g} wide,"
+            f" {each['snr_db']:.1f} dB, on {each['duty_cycle']:.0%} of the time,"
+            f" {each['packets']} packet(s)"
         )
     if survey.packets:
         print(f"\ntransmitter  start and stop ({clock})")
