@@ -39,7 +39,9 @@ def find_carrier(idle: Array, floor: Array) -> Array | None:
 
 
 def _is_spur(spectrum: Array, noise: float) -> bool:
-    """Mostly lines, and either at DC or weaker than the noise in the whole band."""
+    """A peak at DC, or mostly lines and weaker than the noise in the whole band."""
     broad = np.median(sliding_window_view(np.pad(spectrum, 4, "wrap"), 9), axis=1)
-    at_dc = spectrum.argmax() == len(spectrum) // 2
-    return bool(broad.sum() < 0.5 * spectrum.sum() and (at_dc or spectrum.mean() < noise))
+    dc = len(spectrum) // 2
+    if spectrum.argmax() == dc and spectrum[dc] > 2 * broad[dc]:
+        return True
+    return bool(broad.sum() < 0.5 * spectrum.sum() and spectrum.mean() < noise)

@@ -19,13 +19,26 @@ def link(fit: Fit, apart: set[int]) -> list[list[int]]:
     likeness = cosines(fit.rows[1:])
     while True:
         for one, other in permutations(groups, 2):
-            on = fit.on[:, one].any(axis=1), fit.on[:, other].any(axis=1)
-            if _belongs(*on, likeness[np.ix_(one, other)].max()):
+            part, whole = (fit.on[:, group].sum(axis=1) > 0 for group in (one, other))
+            closest = likeness[np.ix_(one, other)].max()
+            if _belongs(part, whole, closest) or (closest > SIMILAR and _blend(fit, one, other)):
                 other += one
                 groups.remove(one)
                 break
         else:
             return groups + [[k] for k in sorted(apart)]
+
+
+def _blend(fit: Fit, one: list[int], other: list[int]) -> bool:
+    """Whether the two, when on together, often add up to one packet's power rather than two."""
+    if not fit.free_gains:
+        return False
+    gains = np.array([fit.gains[fit.interior, 1:][:, group].sum(axis=1) for group in (one, other)])
+    together = gains.all(axis=0)
+    if together.sum() < 10:
+        return False
+    usual = np.array([np.median(row[row > 0]) for row in gains])
+    return bool(np.median((1 / usual) @ gains[:, together]) < 1.3)
 
 
 def _belongs(part: Array, whole: Array, likeness: float) -> bool:

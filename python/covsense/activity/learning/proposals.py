@@ -29,7 +29,7 @@ class Proposer:
             overshoot = (np.maximum(ratios - 1, 0) ** 2).mean(axis=1)
             beneath = overshoot < 2 * self._scatter[seed] + 0.01
             if beneath.any():
-                fullest = np.argmax(beneath * ratios.mean(axis=1))
+                fullest = int(np.argmax(beneath * ratios.mean(axis=1)))
                 guesses = [(floor, average - levels[state]) for state in sorted({0, fullest})]
             else:  # the floor itself holds a transmitter
                 guesses = [(np.minimum(floor, average), floor - average), (floor, average - floor)]
@@ -43,7 +43,7 @@ class Proposer:
 
     def _seeds(self, fit: Fit) -> list[int]:
         scores = divergence(self._averages, fit.gains[1:-1] @ fit.rows) / self._scatter
-        seeds = []
+        seeds: list[int] = []
         while len(seeds) < SEEDS and scores.max() > 0:
             seeds.append(int(scores.argmax()))
             scores[max(seeds[-1] - 4, 0) : seeds[-1] + 5] = 0
