@@ -29,7 +29,9 @@ def find_carrier(idle: Array, floor: Array) -> Array | None:
         trispectrum_slice(idle.ravel(), bins, slot) / np.outer(power, power)
     )
     noise = np.quantile(power, 0.2)
-    for shape in np.abs(vectors.T[values < -THRESHOLD * np.sqrt(bins / frames)]):
+    # Stray pulses give a large positive eigenvalue, and scatter the others.
+    limit = max(THRESHOLD * np.sqrt(bins / frames), 0.2 * values[-1])
+    for shape in np.abs(vectors.T[values < -limit]):
         if shape.sum() ** 2 > 0.85 * bins:  # coarsely quantized noise fills the band
             continue
         share = shape / shape.max() * np.clip(1 - noise / power[shape.argmax()], 0, 0.999)
