@@ -76,6 +76,25 @@ def sensing() -> Iterator[Row]:
             )
 
 
+def channels() -> Iterator[Row]:
+    for subbands in (10, 64, 1024):
+        x = samples(1, 256 * subbands)
+        theirs = rate(partial(baselines.spectrogram, x, 16 * subbands), x.size)
+        yield (
+            f"`sense_channels`, {subbands}",
+            rate(partial(covsense.sense_channels, x, subbands), x.size),
+            "SciPy's spectrogram",
+            theirs,
+        )
+        if subbands == 64:
+            yield (
+                f"Channel Sensor, {subbands}",
+                flowgraph_rate(covsense.channel_sensor(subbands), x),
+                "SciPy's spectrogram",
+                theirs,
+            )
+
+
 def counting() -> Iterator[Row]:
     for channels, window in ((4, 1024), (5, 8192), (8, 1024)):
         x = samples(channels, window)
@@ -136,7 +155,7 @@ def command() -> Iterator[Row]:
 
 
 GROUPS: dict[str, Callable[[], Iterator[Row]]] = {
-    f.__name__: f for f in (covariance, sensing, counting, activity, command)
+    f.__name__: f for f in (covariance, sensing, channels, counting, activity, command)
 }
 
 

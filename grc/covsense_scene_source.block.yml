@@ -11,8 +11,9 @@ parameters:
   label: Scene
   dtype: enum
   default: bursts
-  options: [bursts, array, packets]
-  option_labels: [Three bursts, 'Four antennas, up to three sources', Three overlapping packet radios]
+  options: [bursts, array, packets, wideband]
+  option_labels: [Three bursts, 'Four antennas, up to three sources', Three overlapping packet radios, A band with
+      four transmitters]
 - id: repeat
   label: Repeat
   dtype: enum

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "decision_block.h"
 #include "matrix_block.h"
-#include "sensing_block_impl.h"
 
 #include <gnuradio/covsense/detector.h>
 
@@ -8,17 +8,18 @@ namespace gr::covsense {
 
 namespace {
 
-class detector_impl : public detector, public sensing_block_impl, public matrix_block
+class detector_impl : public detector, public decision_block, public matrix_block
 {
 public:
     detector_impl(int size,
                   const kernel::sensing_settings& settings,
                   bool geometry_stated)
         : gr::block("detector", signature(size), outputs()),
-          sensing_block_impl(settings),
-          matrix_block(size)
+          matrix_block(size),
+          d_settings(settings)
     {
         settings.validate_choices();
+        d_told = settings;
         if (geometry_stated)
             state_geometry(settings);
     }
@@ -27,9 +28,17 @@ private:
     kernel::sensing* sensing() override { return d_kernel ? &*d_kernel : nullptr; }
     std::int64_t position() const override { return d_kernel->position(); }
 
+    void apply_pfa(double pfa) override
+    {
+        d_settings.pfa = pfa;
+        if (d_kernel)
+            d_kernel->set_pfa(pfa);
+    }
+
     void open(const kernel::geometry& shape, std::int64_t first_sample) override
     {
         static_cast<kernel::geometry&>(d_settings) = shape;
+        static_cast<kernel::stream_settings&>(d_settings) = d_told;
         d_kernel.emplace(d_settings, first_sample);
     }
 
@@ -49,6 +58,7 @@ private:
         emit(output);
     }
 
+    kernel::sensing_settings d_settings;
     std::optional<kernel::matrix_detector> d_kernel;
 };
 

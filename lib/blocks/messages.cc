@@ -35,6 +35,8 @@ pmt::pmt_t to_message(const kernel::event& found)
         { "standing", pmt::from_bool(found.standing) },
         { "time", number(found.time) },
         { "tuning", number(found.tuning) },
+        { "merged_into",
+          found.merged_into ? pmt::from_uint64(*found.merged_into) : nullptr },
     });
 }
 

@@ -66,9 +66,7 @@ protected:
             values.resize(found.estimates.size() *
                           output_signature()->sizeof_stream_item(port) /
                           sizeof(values[0]));
-            std::copy(values.begin(),
-                      values.end(),
-                      static_cast<decltype(values.data())>(output[port]));
+            write_values(values, output, port);
         };
         write(3, found.eigenvalues);
         write(4, found.signal);

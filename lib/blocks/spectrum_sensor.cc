@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "sensing_block_impl.h"
+#include "decision_block.h"
 
 #include <gnuradio/covsense/spectrum_sensor.h>
 
@@ -7,13 +7,12 @@ namespace gr::covsense {
 
 namespace {
 
-class spectrum_sensor_impl : public spectrum_sensor, public sensing_block_impl
+class spectrum_sensor_impl : public spectrum_sensor, public decision_block
 {
 public:
     spectrum_sensor_impl(const kernel::sensing_settings& settings,
                          std::unique_ptr<kernel::sensor> sensor)
         : gr::block("spectrum_sensor", sample_inputs(settings), outputs()),
-          sensing_block_impl(settings),
           d_kernel(std::move(sensor))
     {
         want_large_buffers();
@@ -22,6 +21,8 @@ public:
 private:
     kernel::sensing* sensing() override { return d_kernel.get(); }
     std::int64_t position() const override { return d_kernel->position(); }
+
+    void apply_pfa(double pfa) override { d_kernel->set_pfa(pfa); }
 
     int process(const float* const* rows,
                 std::int64_t& count,

@@ -32,7 +32,8 @@ bool window_block::input_ended() const
 
 void window_block::forecast(int, gr_vector_int& required)
 {
-    std::fill(required.begin(), required.end(), input_ended() ? 0 : 1);
+    std::fill(
+        required.begin(), required.end(), input_ended() || has_output_waiting() ? 0 : 1);
 }
 
 int window_block::general_work(int noutput_items,
@@ -42,11 +43,12 @@ int window_block::general_work(int noutput_items,
 {
     const gr::thread::scoped_lock lock(d_setlock);
     std::int64_t count = *std::min_element(ninput_items.begin(), ninput_items.end());
-    if (count == 0) {
+    if (count == 0 && !has_output_waiting()) {
         if (!input_ended())
             return 0;
         drain();
-        return WORK_DONE;
+        if (!has_output_waiting())
+            return WORK_DONE;
     }
     d_rows.clear();
     for (const void* row : input)

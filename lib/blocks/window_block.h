@@ -32,6 +32,8 @@ protected:
                         gr_vector_void_star& output) = 0;
     //! The input has ended.
     virtual void drain() {}
+    //! There is output to write even with no more input.
+    virtual bool has_output_waiting() const { return false; }
     //! The kernel's, if it has one.
     virtual kernel::timeline* timeline() { return nullptr; }
 
@@ -73,6 +75,14 @@ protected:
         (write(static_cast<Fields*>(port < output.size() ? output[port++] : nullptr),
                fields),
          ...);
+    }
+    template <class Value>
+    static void write_values(const std::vector<Value>& values,
+                             gr_vector_void_star& output,
+                             std::size_t port)
+    {
+        if (port < output.size())
+            std::copy(values.begin(), values.end(), static_cast<Value*>(output[port]));
     }
     //! Logs a problem, unless it is the one last logged.
     void complain(const std::string& problem);

@@ -7,12 +7,13 @@
 namespace gr::covsense {
 
 /*!
- * \brief What Spectrum Sensor and Detector share.
+ * \brief What the blocks that report transmissions share.
  *
- * Outputs, one item per window, all but the first optional: occupied (byte), valid
- * (byte), statistic, threshold, SNR in dB and p-value (floats). The "events" port gives a
- * dictionary at the start and at the stop of each transmission. The tags rx_freq, rx_rate
- * and rx_time are followed, and any message to "reset" starts learning anew.
+ * Spectrum Sensor's and Detector's outputs, one item per window, all but the first
+ * optional: occupied (byte), valid (byte), statistic, threshold, SNR in dB and p-value
+ * (floats). The "events" port gives a dictionary at the start and at the stop of each
+ * transmission. The tags rx_freq, rx_rate and rx_time are followed, and any message to
+ * "reset" starts learning anew.
  *
  * The setters may be called from any thread.
  */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "judge.h"
 
+#include "../noise/suspicion.h"
 #include "../require.h"
 #include "../spectrum/describe.h"
 #include "../spectrum/standing.h"
@@ -10,7 +11,6 @@ namespace gr::covsense::kernel {
 namespace {
 
 constexpr int shortest_window = 32;
-constexpr float certain = 60;
 
 //! Finer cells find tones better, down to about 16 samples a cell. 64 lags resolve spurs.
 int scan_lags_for(std::int64_t window)
@@ -212,7 +212,7 @@ judge::verdict judge::test_and_learn()
         return test(noise(), doubt);
     // With no quiet window to compare with, the statistic is taken against white noise.
     d_fixed.power = d_window.power;
-    return { test(d_fixed, doubt).statistic, certain, true };
+    return { test(d_fixed, doubt).statistic, suspicion::certain, true };
 }
 
 void judge::measure_signal(const condition& state, const verdict& found, sighting& seen)

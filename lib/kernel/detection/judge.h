@@ -28,6 +28,7 @@ public:
     //! Where the caller puts the window's moments.
     moments& measured() { return d_window.measured; }
     void assess(const condition& state, findings& out);
+    std::int64_t settled() const { return d_events.settled(d_start); }
     void finish(findings& out) { d_events.close(out.events); }
 
 private:

@@ -22,6 +22,8 @@ const geometry& sensing::shape() const { return d_judge->layout().shape; }
 
 std::string sensing::complaint() const { return d_judge->complaint(); }
 
+std::int64_t sensing::settled() const { return d_judge->settled(); }
+
 void sensing::finish(findings& out) { d_judge->finish(out); }
 
 struct sensor::parts {

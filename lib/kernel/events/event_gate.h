@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 namespace gr::covsense::kernel {
 
@@ -25,10 +26,18 @@ public:
     };
 
     //! A share \p fresh of each window is new, so that evidence is not counted twice.
-    explicit event_gate(double fresh = 1) : d_fresh(fresh) {}
+    //! As many \p gates together raise no more false events than one alone.
+    explicit event_gate(double fresh = 1, int gates = 1)
+        : d_fresh(fresh), d_certain(13.8f + std::log(float(gates)))
+    {
+    }
 
     bool is_open() const { return d_open; }
-    void reset() { *this = event_gate(d_fresh); }
+    void reset()
+    {
+        d_open = false;
+        d_sum = d_typical = 0;
+    }
 
     step next(float surprise)
     {
@@ -37,7 +46,7 @@ public:
     }
 
 private:
-    static constexpr float drift = 3, certain = 13.8f;
+    static constexpr float drift = 3;
     //! Quiet windows, about, that end an event: pauses within a packet are shorter.
     static constexpr float patience = 4;
 
@@ -45,8 +54,8 @@ private:
     {
         const float before = d_sum;
         d_sum = std::max(0.f, d_sum + d_fresh * (surprise - drift));
-        const bool alone = surprise - drift >= certain;
-        if (!alone && d_sum < certain)
+        const bool alone = surprise - drift >= d_certain;
+        if (!alone && d_sum < d_certain)
             return d_sum > 0 ? step::hold : step::idle;
         d_open = true;
         d_sum = 0;
@@ -61,7 +70,7 @@ private:
         const float bar = std::clamp(d_typical / 4, drift, 10.f);
         d_sum += d_fresh * (surprise - bar);
         // Whatever would open an event keeps this one open.
-        if (d_sum >= 0 || surprise - drift >= certain) {
+        if (d_sum >= 0 || surprise - drift >= d_certain) {
             d_sum = 0;
             d_typical += d_fresh * (surprise - d_typical) / 8;
             return step::extend;
@@ -72,7 +81,7 @@ private:
         return step::close;
     }
 
-    float d_fresh;
+    float d_fresh, d_certain;
     bool d_open = false;
     float d_sum = 0, d_typical = 0;
 };

@@ -29,6 +29,13 @@ public:
     event_tracker(const cell_grid& grid, double samples, double fresh);
 
     void add(const sighting& window, const timeline& stream, std::vector<event>& out);
+    //! The first sample whose event is in doubt, after the window at \p last_start.
+    std::int64_t settled(std::int64_t last_start) const
+    {
+        return d_gate.is_open() ? d_event.stop
+               : d_held.windows ? d_held.start
+                                : last_start;
+    }
     //! Ends the open event, if any, and forgets the evidence so far.
     void close(std::vector<event>& out);
 

@@ -3,6 +3,7 @@
 
 #include "../spectrum/describe.h"
 #include "../spectrum/standing.h"
+#include "suspicion.h"
 
 #include <Eigen/LU>
 
@@ -10,10 +11,7 @@ namespace gr::covsense::kernel {
 
 namespace {
 
-//! Independent windows that the background is a mean of.
-constexpr int memory = 256;
-//! Before this many, its own error could keep every later window under suspicion.
-constexpr int warm_up = 16;
+using suspicion::memory, suspicion::warm_up;
 constexpr int longest_run = 32;
 
 // Evidence, on the scale of band::evidence.
@@ -105,8 +103,7 @@ bool noise_learner::update(const observation& window,
                            float surprise,
                            bool antennas_changed)
 {
-    // Noise has a mean surprise of 1, so suspicion builds only while a signal stays.
-    d_suspicion = std::clamp<float>(d_suspicion + d_fresh * (surprise - 2), 0, 12);
+    d_suspicion = suspicion::after(d_suspicion, surprise, d_fresh);
     if (d_suspicion > 0 || d_standing) {
         extend_run(window);
         if (outdated(window, antennas_changed)) {
@@ -118,8 +115,7 @@ bool noise_learner::update(const observation& window,
         d_run.count >= (d_suspicion > 0 ? longest_run / d_fresh : 2))
         d_run.count = 0;
 
-    const bool warm = d_count * d_fresh >= warm_up;
-    if (warm ? d_suspicion < 4 && surprise < 7 : surprise < 10)
+    if (suspicion::allows_learning(d_suspicion, surprise, d_count * d_fresh))
         learn(window);
     return true;
 }

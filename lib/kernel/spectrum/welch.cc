@@ -55,6 +55,27 @@ double welch::hop() const
            std::max<std::int64_t>(1, frames() - 1);
 }
 
+// Two bins of two frames are correlated by the transform of the product of their tapers.
+double welch::variance(int bins) const
+{
+    const int size = d_parts->bins;
+    const Eigen::ArrayXf taper = d_parts->taper(Eigen::seqN(0, size, 2)).abs();
+    fft transform(size);
+    double sum = 0;
+    for (std::int64_t apart = 0; apart < frames() && apart * hop() < size; ++apart) {
+        const int overlap = size - int(apart * hop());
+        Eigen::Map<Eigen::ArrayXcf> product(transform.in(), size);
+        product = 0;
+        product.head(overlap) =
+            (taper.head(overlap) * taper.tail(overlap)).cast<cfloat>();
+        const cfloat* correlation = transform.run();
+        for (int f = 0; f < bins; ++f)
+            sum += (apart ? 2.0 : 1) * (frames() - apart) * (f ? 2 : 1) * (bins - f) *
+                   std::norm(correlation[f]);
+    }
+    return sum / std::pow(double(frames()) * bins, 2);
+}
+
 bool welch::operator()(const cfloat* samples, float* powers)
 {
     constexpr int batches_per_flush = 64;

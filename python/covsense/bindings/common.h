@@ -3,6 +3,7 @@
 
 #include <gnuradio/block.h>
 #include <gnuradio/covsense/kernel/geometry.h>
+#include <gnuradio/covsense/kernel/results.h>
 #include <pybind11/complex.h>
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
@@ -24,6 +25,23 @@ template <class T>
 py::array_t<T> to_array(const std::vector<T>& values)
 {
     return py::array_t<T>(values.size(), values.data());
+}
+
+//! The events that have ended, as the rows of Event.
+inline py::list finished(const std::vector<kernel::event>& events)
+{
+    py::list rows;
+    for (const kernel::event& e : events)
+        if (e.ended && !e.merged_into)
+            rows.append(py::make_tuple(e.start,
+                                       e.stop,
+                                       e.snr_db,
+                                       e.frequency,
+                                       e.bandwidth,
+                                       e.standing,
+                                       e.time,
+                                       e.tuning));
+    return rows;
 }
 
 using matrix_array =

@@ -40,18 +40,7 @@ py::tuple find_changes(const kernel::change_settings& settings,
 //! The decisions as a structured array, and the events that ended as tuples.
 py::tuple to_python(const kernel::findings& found)
 {
-    py::list events;
-    for (const kernel::event& e : found.events)
-        if (e.ended)
-            events.append(py::make_tuple(e.start,
-                                         e.stop,
-                                         e.snr_db,
-                                         e.frequency,
-                                         e.bandwidth,
-                                         e.standing,
-                                         e.time,
-                                         e.tuning));
-    return py::make_tuple(to_array(found.decisions), events);
+    return py::make_tuple(to_array(found.decisions), finished(found.events));
 }
 
 void bind_sensor(py::module_& module)

@@ -39,6 +39,27 @@ class spectrum_sensor(native.spectrum_sensor):
         super().__init__(make_settings(native.SensingSettings, channels=channels, **settings))
 
 
+class channel_sensor(native.channel_sensor):
+    """Complex samples in; `subbands` bytes per window out, 1 if occupied, and "events" messages.
+
+    Takes the settings of `sense_channels`. Further outputs are optional: valid (byte), and each
+    subband's SNR in dB.
+    """
+
+    def __init__(self, subbands: int = 64, **settings: Any) -> None:
+        super().__init__(make_settings(native.ChannelSettings, subbands=subbands, **settings))
+
+
+class burst_gate(native.burst_gate):
+    """Passes samples on, tagged at each transmission's start and stop, or only those between.
+
+    Takes the settings of `sense`. `margin` adds samples before and after each burst.
+    """
+
+    def __init__(self, bursts_only: bool = False, margin: int = 0, **settings: Any) -> None:
+        super().__init__(make_settings(native.SensingSettings, **settings), bursts_only, margin)
+
+
 class detector(native.detector):
     """As `spectrum_sensor`, from matrices of `size` by `size`.
 

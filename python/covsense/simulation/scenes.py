@@ -37,9 +37,19 @@ def _array(rng: np.random.Generator) -> Samples:
     return x * np.array([[1], [1.1], [0.9], [1.05]], np.float32)
 
 
+def _wideband(rng: np.random.Generator) -> Samples:
+    """A broadcaster that never stops, and three radios that come and go, at times together."""
+    x = noise(rng, 4 * LENGTH) + emission(rng, 4 * LENGTH, -0.25, 0.07, -1)
+    for centre, width, snr_db in ((0.06, 0.01, 3), (0.17, 0.05, -9), (0.36, 0.02, -12)):
+        on = np.repeat(rng.random(16) < 0.45, 2 * LENGTH // 8) & (np.arange(len(x)) >= LENGTH // 2)
+        x += on * emission(rng, len(x), centre, width, snr_db)
+    return x
+
+
 SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {
     "bursts": _bursts,
     "array": _array,
+    "wideband": _wideband,
     "packets": lambda rng: packet_scene(rng, samples=4 * LENGTH).samples,
 }
 

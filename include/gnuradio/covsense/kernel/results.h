@@ -32,6 +32,8 @@ struct event {
     bool standing = false;      //!< already on when observation began
     std::optional<double> time; //!< of the first sample, in seconds
     std::optional<double> tuning;
+    //! It has not ended by itself, but turned out to be part of the event with this id.
+    std::optional<std::uint64_t> merged_into;
 };
 
 struct findings {

@@ -20,6 +20,8 @@ public:
     const geometry& shape() const;
     //! Why windows cannot be judged at present, or nothing.
     std::string complaint() const;
+    //! It is known of every sample before this one whether it belongs to an event.
+    std::int64_t settled() const;
     //! Ends the event that is still open, if any.
     void finish(findings& out);
 

@@ -26,6 +26,9 @@ public:
     //! huge.
     bool operator()(const std::complex<float>* samples, float* powers);
 
+    //! The relative variance, in white noise, of the sum of this many adjacent bins.
+    double variance(int bins) const;
+
     std::int64_t frames() const;
     //! The samples between frames, on average.
     double hop() const;

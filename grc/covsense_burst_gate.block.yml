@@ -1,0 +1,120 @@
+id: covsense_burst_gate
+
+label: Burst Gate
+
+category: '[CovSense]/Recording'
+
+flags: [python]
+
+parameters:
+- id: type
+  label: Input Type
+  dtype: enum
+  default: complex
+  options: [complex, float]
+  option_labels: [Complex, Float]
+  hide: part
+- id: bursts_only
+  label: Pass
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [All samples, Bursts only]
+- id: margin
+  label: Margin (samples)
+  dtype: int
+  default: '0'
+- id: window
+  label: Window (samples)
+  dtype: int
+  default: '1024'
+- id: noise
+  label: Noise
+  dtype: enum
+  default: learn
+  options: [learn, white, power, profile]
+  option_labels: [Learn from the stream, 'White, level unknown', 'White, of known power', Measured profile]
+- id: noise_power
+  label: Noise Power
+  dtype: real
+  default: '1.0'
+  hide: ${ 'none' if noise == 'power' else 'all' }
+- id: profile
+  label: Profile File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if noise == 'profile' else 'all' }
+- id: sample_rate
+  label: Sample Rate (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if sample_rate else 'part' }
+- id: center_frequency
+  label: Center Freq (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if center_frequency else 'part' }
+- id: settle
+  label: Settling Time (s)
+  dtype: real
+  default: '0.05'
+  hide: part
+
+inputs:
+- domain: stream
+  dtype: ${ type }
+- id: reset
+  domain: message
+  optional: true
+
+outputs:
+- domain: stream
+  dtype: ${ type }
+- id: events
+  domain: message
+  optional: true
+
+asserts:
+- ${ 0 <= margin <= 2 ** 26 }
+- ${ window >= 32 }
+- ${ sample_rate >= 0 }
+- ${ 0 <= settle <= 60 }
+- ${ noise != 'power' or noise_power > 0 }
+- ${ noise != 'profile' or len(profile) > 0 }
+
+templates:
+  imports: from gnuradio import covsense
+  make: |-
+    covsense.burst_gate(
+        bursts_only=${bursts_only},
+        margin=${margin},
+        window=${window},
+    % if noise == 'power':
+        noise=${noise_power},
+    % elif noise == 'profile':
+        noise=covsense.NoiseProfile.load(${profile}),
+    % else:
+        noise='${noise}',
+    % endif
+        sample_rate=(${sample_rate}) or None,
+        center_frequency=(${center_frequency}) or None,
+        settle=${settle},
+    % if type == 'float':
+        real=True,
+    % endif
+    )
+  callbacks:
+  - set_sample_rate((${sample_rate}) or None)
+  - set_center_frequency((${center_frequency}) or None)
+
+documentation: |-
+  Senses the stream as Spectrum Sensor does, and tags each transmission's start and stop for a decoder or a recorder.
+
+  Out: the samples, a few windows late. A burst's first sample has the tags burst = True and SOB; the sample after its last has burst = False and EOB. Tagged File Sink takes them as they are; give Tags To PDU the keys SOB and EOB.
+
+  Pass: "Bursts only" drops the rest, and gives each burst its rx_time if the stream has one.
+  Margin: samples added before and after. Make it at least a window, to keep a burst's weak edges.
+  Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
+  Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+
+file_format: 1

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "common.h"
+
+#include <gnuradio/covsense/burst_gate.h>
+#include <gnuradio/covsense/channel_sensor.h>
+
+using namespace gr::covsense;
+
+void bind_channels(py::module_& module)
+{
+    using type = kernel::channel_settings;
+    py::class_<type>(module, "ChannelSettings")
+        .def(py::init())
+        .FIELD(subbands)
+        .FIELD(window)
+        .FIELD(pfa)
+        .FIELD(sample_rate)
+        .FIELD(center_frequency)
+        .FIELD(settle);
+
+    using kernel::channel_watch;
+    py::class_<channel_watch>(module, "ChannelWatch")
+        .def(py::init<const type&>())
+        .def_property_readonly("window", &channel_watch::window)
+        .def_property_readonly("position", &channel_watch::position)
+        .def_property_readonly("timeline", &channel_watch::timeline)
+        .def_property_readonly("complaint", [](const channel_watch&) { return ""; })
+        .def("set_pfa", &channel_watch::set_pfa)
+        .def("feed",
+             [](channel_watch& self, const py::array& x) {
+                 const auto rows = rows_of(x, 1, false);
+                 const py::ssize_t count = x.shape(1);
+                 kernel::channel_findings found;
+                 {
+                     const py::gil_scoped_release release;
+                     self.feed(rows.data(), count, found);
+                 }
+                 return py::make_tuple(to_array(found.detected),
+                                       to_array(found.valid),
+                                       to_array(found.snr_db),
+                                       to_array(found.power),
+                                       finished(found.events));
+             })
+        .def("finish", [](channel_watch& self) {
+            kernel::channel_findings found;
+            self.finish(found);
+            return finished(found.events);
+        });
+
+    block_class<channel_sensor, sensing_block>(module, "channel_sensor")
+        .def(py::init(&channel_sensor::make));
+    block_class<burst_gate, sensing_block>(module, "burst_gate")
+        .def(py::init(&burst_gate::make));
+}
