@@ -71,3 +71,6 @@ __all__ = [
     "spectrum_sensor",
     "trispectrum_slice",
 ]
+from .estimation import *  # noqa
+from .fusion import *  # noqa
+from .records import *  # noqa
