@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The examples, as a user runs them."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 import yaml
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+# What some of them must print, and how often. An example needs no entry here.
 EXPECTED_OUTPUT = {
     "sense_scene": ("(event . stop)", 3),
     "activity_auto": ("(event . transmitter)", 3),
@@ -19,16 +21,27 @@ EXPECTED_OUTPUT = {
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stdout + done.stderr
     return done.stdout
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.grc")), ids=lambda path: path.stem)
 def test_a_flowgraph_compiles_and_runs(path, tmp_path):
+    options = yaml.safe_load(path.read_text())["options"]["parameters"]
+    script = tmp_path / f"{options['id']}.py"
     run("grcc", "-o", tmp_path, path)
-    name = yaml.safe_load(path.read_text())["options"]["parameters"]["id"]
-    words, least = EXPECTED_OUTPUT[name]
-    assert run(sys.executable, tmp_path / f"{name}.py", cwd=tmp_path).count(words) >= least
+    compile(script.read_text(), script, "exec")
+    if path.name.startswith("radio_"):  # these need hardware
+        return
+    if options.get("generate_options") == "no_gui":
+        printed = run(sys.executable, script, cwd=tmp_path, stdin=subprocess.DEVNULL)
+        if path.stem in EXPECTED_OUTPUT:
+            words, least = EXPECTED_OUTPUT[path.stem]
+            assert printed.count(words) >= least
+    else:
+        offscreen = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(tmp_path)}
+        watcher = Path(__file__).with_name("watch_window.py")
+        run(sys.executable, watcher, script, cwd=tmp_path, env=offscreen)
 
 
 def test_the_count_drives_a_direction_finder():
