@@ -74,12 +74,12 @@ outputs:
   optional: true
 
 asserts:
-- ${ 4 * bins <= slot <= 2 ** 16 }
-- ${ bins in (16, 32, 64, 128, 256, 512, 1024) }
-- ${ 0 <= count <= 8 }
-- ${ relearn >= 64 or (relearn == 0 and len(signatures) > 0) }
-- ${ delay >= 0 }
-- ${ retire >= 1 }
+- "${ 4 * bins <= slot <= 2 ** 16  # Slot needs 4 samples or more for each bin, and 65536 at most }"
+- "${ bins in (16, 32, 64, 128, 256, 512, 1024)  # Bins is a power of two }"
+- "${ 0 <= count <= 8  # Transmitters is at most 8, or 0 to find how many }"
+- "${ relearn >= 64 or (relearn == 0 and len(signatures) > 0)  # Relearn every 64 slots or more; never to relearn, pick a Signatures File }"
+- "${ 0 <= delay <= 16 * (relearn or delay)  # Learning Delay is in slots, up to 16 times Relearn Every }"
+- "${ retire >= 1  # Retire After is a number of slots }"
 
 templates:
   imports: from gnuradio import covsense
@@ -102,12 +102,16 @@ documentation: |-
   Tells up to eight transmitters apart from one antenna, even where their packets overlap in time and frequency. It learns them from the stream.
 
   Out, one item per slot:
-    mask: bit m is set while transmitter m is on. A transmitter keeps its bit.
-    valid: 0 until the first signatures are learned, 128 + delay slots in, and for bad samples.
-    activity: messages with each transmitter's spectrum and duty cycle, and each packet's start and stop.
+  - mask: bit m is set while transmitter m is on. A transmitter keeps its bit.
+  - valid: 0 until the first signatures are learned, 128 + delay slots in, and for bad samples.
+  - activity: messages with each transmitter's spectrum and duty cycle, and each packet's start and stop.
 
-  Slot: a quarter of the shortest packet, or less.
-  Learning Delay: what is learned applies this many slots later. Make it last at least half a second, so that a live radio is not held up.
-  Signatures File: start from saved signatures, with no wait. Save Signatures To: written after each learning.
+  Settings:
+  - Slot: a quarter of the shortest packet, or less.
+  - Bins: the resolution of the spectra. Raise it for narrow signals that lie close together.
+  - Method: leave on Auto. The tensor method needs idle slots and stronger signals.
+  - Relearn Every, Retire After: how soon a newcomer is noticed, and how long a silent transmitter keeps its bit.
+  - Learning Delay: what is learned applies this many slots later. Make it last at least half a second, so that a live radio is not held up.
+  - Signatures File: start from saved signatures, with no wait. Save Signatures To: written after each learning.
 
 file_format: 1

@@ -75,12 +75,12 @@ outputs:
   optional: true
 
 asserts:
-- ${ 0 <= margin <= 2 ** 26 }
-- ${ window >= 32 }
-- ${ sample_rate >= 0 }
-- ${ 0 <= settle <= 60 }
-- ${ noise != 'power' or noise_power > 0 }
-- ${ noise != 'profile' or len(profile) > 0 }
+- "${ 0 <= margin <= 2 ** 26  # Margin is a number of samples }"
+- "${ 32 <= window <= 2 ** 28  # Window is the samples for each decision }"
+- "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
+- "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ noise != 'power' or noise_power > 0  # Noise Power is a mean square, not dB }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
 
 templates:
   imports: from gnuradio import covsense
@@ -110,11 +110,13 @@ templates:
 documentation: |-
   Senses the stream as Spectrum Sensor does, and tags each transmission's start and stop for a decoder or a recorder.
 
-  Out: the samples, a few windows late. A burst's first sample has the tags burst = True and SOB; the sample after its last has burst = False and EOB. Tagged File Sink takes them as they are; give Tags To PDU the keys SOB and EOB.
+  Out:
+  The samples, a few windows late. A burst's first sample has the tags burst = True and SOB; the sample after its last has burst = False and EOB. Tagged File Sink takes them as they are; give Tags To PDU the keys SOB and EOB.
 
-  Pass: "Bursts only" drops the rest, and gives each burst its rx_time if the stream has one.
-  Margin: samples added before and after. Make it at least a window, to keep a burst's weak edges.
-  Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
-  Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  Settings:
+  - Pass: "Bursts only" drops the rest, and gives each burst its rx_time if the stream has one.
+  - Margin: samples added before and after. Make it at least a window, to keep a burst's weak edges.
+  - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
+  - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
 
 file_format: 1

@@ -43,8 +43,8 @@ parameters:
   label: Outputs
   dtype: enum
   default: decision
-  options: [decision, all]
-  option_labels: [Changed, All]
+  options: [decision, statistic, all]
+  option_labels: [Changed, 'Also valid, statistic and threshold', Also p-value]
   hide: part
 
 inputs:
@@ -59,15 +59,15 @@ outputs:
 - label: valid
   domain: stream
   dtype: byte
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs == 'decision' }
 - label: statistic
   domain: stream
   dtype: float
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs == 'decision' }
 - label: threshold
   domain: stream
   dtype: float
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs == 'decision' }
 - label: p_value
   domain: stream
   dtype: float
@@ -77,9 +77,13 @@ outputs:
   optional: true
 
 asserts:
-- ${ 1 <= size <= 1024 }
-- ${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0) }
-- ${ 1e-9 <= pfa <= 0.5 }
+- "${ 1 <= size <= 1024  # Matrix Size is channels x lags, not its square }"
+- "${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0)  # Lags must divide the Matrix Size, and fit in the Window }"
+- "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
+- "${ size <= 512 or size % 4 == 0  # A matrix size above 512 must be a multiple of 4 }"
+- "${ geometry == 'tagged' or size * window <= lags * 2 ** 28  # Window is too long }"
+- "${ geometry == 'tagged' or window - lags + 1 >= 2 * size  # Window must hold twice as many snapshots as the Matrix Size }"
+- "${ size > 1 or ignore_gain == 'False'  # A Matrix Size of 1 has nothing but gain, so turn Ignore Gain off }"
 
 templates:
   imports: from gnuradio import covsense
@@ -99,10 +103,12 @@ templates:
 documentation: |-
   Tells when an emitter appears, leaves or moves, by Box's test between each covariance matrix and that of two windows before. Put a Covariance block with Remove DC before it.
 
-  Out: 1 for each window that differs, and on "changes" a dictionary for each certain change, with its kind and sample.
+  Out:
+  1 for each window that differs, and on "changes" a dictionary for each certain change, with its kind and sample. If chosen under Outputs: whether the window was valid, the statistic, its threshold and its p-value.
 
-  False Alarm Rate: the probability that a window of a steady stream reads 1.
-  Ignore Gain: a change of level alone is no change.
-  Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
+  Settings:
+  - False Alarm Rate: the probability that a window of a steady stream reads 1.
+  - Ignore Gain: a change of level alone is no change.
+  - Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
 
 file_format: 1

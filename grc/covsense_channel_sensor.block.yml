@@ -69,11 +69,11 @@ outputs:
   optional: true
 
 asserts:
-- ${ 2 <= subbands <= 4096 }
-- ${ window == 0 or window >= 8 * subbands }
-- ${ 1e-9 <= pfa <= 0.5 }
-- ${ sample_rate >= 0 }
-- ${ 0 <= settle <= 60 }
+- "${ 2 <= subbands <= 4096  # Subbands is how many parts the band is cut into }"
+- "${ window == 0 or 8 * subbands <= window <= 2 ** 28  # Window needs 8 samples or more for each subband }"
+- "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
+- "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
+- "${ 0 <= settle <= 60  # Settling Time is in seconds }"
 
 templates:
   imports: from gnuradio import covsense
@@ -95,14 +95,16 @@ documentation: |-
   Tells which parts of the band are occupied, with no calibration.
 
   Out, one item per window:
-    occupied: a byte per subband, from the lowest frequency up; subband number subbands // 2 is at the centre.
-    valid: 0 if the window could not be judged. snr_db: within each subband.
-    events: a dictionary at the start and stop of each patch of adjacent occupied cells.
+  - occupied: a byte per subband, from the lowest frequency up; subband number subbands // 2 is at the centre.
+  - valid: 0 if the window could not be judged. It is then not known to be free.
+  - snr_db: within each subband.
+  - events: a dictionary at the start and stop of each patch of adjacent occupied cells.
 
-  Subbands: make them as wide as the narrowest signal.
-  Window: longer finds weaker signals. From 128 x subbands, a neighbour 40 dB stronger does not leak.
-  False Alarm Rate: the probability for each subband of each window.
-  Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
-  Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  Settings:
+  - Subbands: make them as wide as the narrowest signal.
+  - Window: longer finds weaker signals. From 128 x subbands, a neighbour 40 dB stronger does not leak.
+  - False Alarm Rate: the probability for each subband of each window.
+  - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
+  - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
 
 file_format: 1

@@ -86,14 +86,16 @@ outputs:
   vlen: ${ (channels * lags - smoothing + 1) ** 2 }
 
 asserts:
-- ${ 1 <= channels <= 64 }
-- ${ 1 <= lags <= window }
-- ${ channels * lags <= 1024 }
-- ${ 0 <= hop <= window }
-- ${ 0 <= forgetting <= 0.9999 }
-- ${ 1 <= segments <= 10000 }
-- ${ segments == 1 or forgetting == 0 }
-- ${ smoothing == 1 or (1 < smoothing < channels and lags == 1) }
+- "${ 1 <= channels <= 64  # Channels is the number of inputs }"
+- "${ 1 <= lags <= window  # Lags is at least 1, and at most the Window }"
+- "${ channels * lags <= 1024  # The matrix size, Channels x Lags, is too large }"
+- "${ hop == 0 or window / 1024 <= hop <= window  # Hop, on the Averaging tab, is in samples, and at most the Window }"
+- "${ 0 <= forgetting <= 0.9999  # Forgetting, on the Averaging tab, is a weight such as 0.9 }"
+- "${ 1 <= segments <= 10000  # Segments, on the Averaging tab, is a number of windows }"
+- "${ segments == 1 or forgetting == 0  # Average by Forgetting or by Segments, not both }"
+- "${ smoothing == 1 or (1 < smoothing < channels and lags == 1)  # Subarrays, on the Coherent Paths tab, must be fewer than Channels, with Lags of 1 }"
+- "${ channels * window <= 2 ** 28  # Window is too long for this many Channels }"
+- "${ (channels * lags - smoothing + 1) <= 512 or (channels * lags - smoothing + 1) % 4 == 0  # A matrix size above 512 must be a multiple of 4 }"
 
 templates:
   imports: from gnuradio import covsense
@@ -129,11 +131,13 @@ templates:
 documentation: |-
   The covariance matrix of each window of samples.
 
-  Out: one matrix of size channels x lags per window. It is the mean of v v^H, where v[c * lags + l] is sample n + l of channel c. The stream is tagged with its geometry, so the blocks after it need only the matrix size.
+  Out:
+  One matrix of size channels x lags per window. It is the mean of v v^H, where v[c * lags + l] is sample n + l of channel c. The stream is tagged with its geometry, so the blocks after it need only the matrix size.
 
-  Lags: 16 or 32 for one antenna, 1 for an array.
-  Window: samples per matrix; it may be longer than any buffer.
-  Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
-  Coherent Paths tab: on a calibrated uniform line array, Forward-Backward and Subarrays (spatial smoothing) let echoes of one source be counted apart. Each further subarray shrinks the matrix by one.
+  Settings:
+  - Lags: 16 or 32 for one antenna, 1 for an array.
+  - Window: samples per matrix; it may be longer than any buffer.
+  - Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
+  - Coherent Paths tab: on a calibrated uniform line array, Forward-Backward and Subarrays (spatial smoothing) let echoes of one source be counted apart. Each further subarray shrinks the matrix by one.
 
 file_format: 1

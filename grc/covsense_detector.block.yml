@@ -91,8 +91,8 @@ parameters:
   label: Outputs
   dtype: enum
   default: decision
-  options: [decision, valid, all]
-  option_labels: [Occupied, 'Occupied, valid', All]
+  options: [decision, valid, statistic, all]
+  option_labels: [Occupied, Also valid, Also statistic and threshold, Also SNR and p-value]
   hide: part
 
 inputs:
@@ -114,11 +114,11 @@ outputs:
 - label: statistic
   domain: stream
   dtype: float
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs in ('decision', 'valid') }
 - label: threshold
   domain: stream
   dtype: float
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs in ('decision', 'valid') }
 - label: snr_db
   domain: stream
   dtype: float
@@ -132,16 +132,20 @@ outputs:
   optional: true
 
 asserts:
-- ${ 1 <= size <= 1024 }
-- ${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0) }
-- ${ 1e-9 <= pfa <= 0.5 }
-- ${ sample_rate >= 0 }
-- ${ 0 <= settle <= 60 }
-- ${ noise != 'power' or noise_power > 0 }
-- ${ noise != 'profile' or len(profile) > 0 }
-- ${ method not in ('ec', 'ftm') or len(signal) > 0 }
-- ${ method not in ('energy', 'fmd') or noise != 'white' }
-- ${ signal_rank >= 0 }
+- "${ 1 <= size <= 1024  # Matrix Size is channels x lags, not its square }"
+- "${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0)  # Lags must divide the Matrix Size, and fit in the Window }"
+- "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
+- "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
+- "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ noise != 'power' or noise_power > 0  # Noise Power is a mean square, not dB }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
+- "${ method not in ('ec', 'ftm') or len(signal) > 0  # This Method needs a Signal Model File, which covsense learn writes }"
+- "${ method not in ('energy', 'fmd') or noise != 'white'  # This Method needs the noise level, so choose another Noise }"
+- "${ method not in ('ec', 'ftm') or signal_rank >= 0  # Signal Rank is a number of modes, or 0 to choose it }"
+- "${ size <= 512 or size % 4 == 0  # A matrix size above 512 must be a multiple of 4 }"
+- "${ geometry == 'tagged' or size * window <= lags * 2 ** 28  # Window is too long }"
+- "${ geometry == 'tagged' or window >= 32  # Window is too short to judge }"
+- "${ size > 1 or method in ('energy', 'fmd', 'ec', 'ftm')  # This Method needs a Matrix Size of 2 or more }"
 
 templates:
   imports: from gnuradio import covsense
@@ -181,16 +185,19 @@ documentation: |-
   Tells whether anything is transmitting, from covariance matrices. If you have samples, Spectrum Sensor is more sensitive and tames impulses too.
 
   Out, one item per window:
-    occupied: 1 if the window holds a signal.
-    valid: 0 if it could not be judged (bad samples, a tuner settling). It is then not known to be free.
-    statistic, threshold, snr_db, p_value: set Outputs to All, and connect every one.
-    events: a dictionary at each transmission's start and stop, with its samples, SNR, frequency and bandwidth.
+  - occupied: 1 if the window holds a signal.
+  - valid: 0 if it could not be judged (bad samples, a tuner settling). It is then not known to be free.
+  - statistic, threshold: what was compared. A Sensing View draws them.
+  - snr_db, p_value: the SNR over the whole band, and the probability that noise gives such a statistic.
+  - events: a dictionary at each transmission's start and stop, with its samples, SNR, frequency and bandwidth.
 
-  False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
-  Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
-  Method: leave on Auto unless you are comparing detectors. The estimator-correlator and template matching look for one signal, whose model "covsense learn" writes. Energy and FMD need a steady, known noise level.
-  Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
-  Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
-  Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  Settings:
+  - Outputs: how many of these ports there are. Connect each one that shows.
+  - False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
+  - Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
+  - Method: leave on Auto unless you are comparing detectors. The estimator-correlator and template matching look for one signal, whose model "covsense learn" writes. Energy and FMD need a steady, known noise level.
+  - Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
+  - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
+  - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
 
 file_format: 1

@@ -110,14 +110,16 @@ outputs:
   optional: true
 
 asserts:
-- ${ 1 <= size <= 1024 }
-- ${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0) }
-- ${ size >= 2 }
-- ${ 1e-9 <= alpha <= 0.5 }
-- ${ dynamic_range_db >= 0 }
-- ${ max_rank >= 0 }
-- ${ noise != 'profile' or len(profile) > 0 }
-- ${ 0 < noise_bandwidth <= 1 }
+- "${ 2 <= size <= 1024  # Matrix Size is channels x lags, not its square }"
+- "${ geometry == 'tagged' or (1 <= lags <= window and size % lags == 0)  # Lags must divide the Matrix Size, and fit in the Window }"
+- "${ 1e-9 <= alpha <= 0.5  # Overcount Rate is a probability, such as 0.01, not a percentage }"
+- "${ dynamic_range_db >= 0  # Dynamic Range is a positive number of dB, or 0 for no limit }"
+- "${ max_rank >= 0  # Most Sources is a count, or 0 for no limit }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
+- "${ 0 < noise_bandwidth <= 1  # Noise Bandwidth is a share of the band, not Hz }"
+- "${ size <= 512 or size % 4 == 0  # A matrix size above 512 must be a multiple of 4 }"
+- "${ geometry == 'tagged' or size * window <= lags * 2 ** 28  # Window is too long }"
+- "${ method != 'factor' or geometry == 'tagged' or lags == 1  # Factor analysis takes no Lags }"
 
 templates:
   imports: from gnuradio import covsense
@@ -146,12 +148,15 @@ templates:
 documentation: |-
   Counts sources from covariance matrices. Set Remove DC in the Covariance block; or use Source Counter, which needs no such care.
 
-  Out, one item per window: the count, from 0 to one less than the matrix size. If chosen: whether the window was valid, the noise variance, the eigenvalues, and projectors on the signal and noise subspaces, as MUSIC takes them. The "count" port gives a message when a new count has held for three windows.
+  Out, one item per window:
+  The count, from 0 to one less than the matrix size. If chosen: whether the window was valid, the noise variance, the eigenvalues, and projectors on the signal and noise subspaces, as MUSIC takes them. The "count" port gives a message when a new count has held for three windows.
 
-  Overcount Rate: the probability of counting one too many.
-  Noise: the default allows for unequal gains. Coupled antennas need a profile from "covsense calibrate".
-  Dynamic Range: ignore what is this far below the strongest source, such as indoor echoes. Try 12 dB.
-  Noise Bandwidth: the share of the band that the noise fills, if the stream is filtered or oversampled.
-  Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
+  Settings:
+  - Method: leave on Auto unless you are comparing estimators. Kritchman-Nadler, the ratio test, MDL and AIC need equal noise in every channel.
+  - Overcount Rate: the probability of counting one too many.
+  - Noise: the default allows for unequal gains. Coupled antennas need a profile from "covsense calibrate".
+  - Dynamic Range: ignore what is this far below the strongest source, such as indoor echoes. Try 12 dB.
+  - Noise Bandwidth: the share of the band that the noise fills, if the stream is filtered or oversampled.
+  - Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
 
 file_format: 1

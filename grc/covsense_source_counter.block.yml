@@ -144,18 +144,21 @@ outputs:
   optional: true
 
 asserts:
-- ${ 1 <= channels <= 64 }
-- ${ 2 <= channels * lags <= 1024 }
-- ${ 1 <= lags < window }
-- ${ 1e-9 <= alpha <= 0.5 }
-- ${ dynamic_range_db >= 0 }
-- ${ max_rank >= 0 }
-- ${ noise != 'profile' or len(profile) > 0 }
-- ${ 0 <= hop <= window }
-- ${ 0 <= forgetting <= 0.9999 }
-- ${ 1 <= segments <= 10000 }
-- ${ segments == 1 or forgetting == 0 }
-- ${ smoothing == 1 or (1 < smoothing < channels and lags == 1) }
+- "${ 1 <= channels <= 64  # Channels is the number of inputs }"
+- "${ 2 <= channels * lags <= 1024  # Counting needs several Channels, or one with Lags of 16 or so }"
+- "${ 1 <= lags < window  # Lags is at least 1, and less than the Window }"
+- "${ 1e-9 <= alpha <= 0.5  # Overcount Rate is a probability, such as 0.01, not a percentage }"
+- "${ dynamic_range_db >= 0  # Dynamic Range is a positive number of dB, or 0 for no limit }"
+- "${ max_rank >= 0  # Most Sources is a count, or 0 for no limit }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
+- "${ hop == 0 or window / 1024 <= hop <= window  # Hop, on the Averaging tab, is in samples, and at most the Window }"
+- "${ 0 <= forgetting <= 0.9999  # Forgetting, on the Averaging tab, is a weight such as 0.9 }"
+- "${ 1 <= segments <= 10000  # Segments, on the Averaging tab, is a number of windows }"
+- "${ segments == 1 or forgetting == 0  # Average by Forgetting or by Segments, not both }"
+- "${ smoothing == 1 or (1 < smoothing < channels and lags == 1)  # Subarrays, on the Coherent Paths tab, must be fewer than Channels, with Lags of 1 }"
+- "${ channels * window <= 2 ** 28  # Window is too long for this many Channels }"
+- "${ method != 'factor' or (lags == 1 and smoothing == 1 and forward_backward == 'False')  # Factor analysis takes no Lags, and nothing from the Coherent Paths tab }"
+- "${ method not in ('mdl', 'aic', 'factor') or forgetting or (window - lags + 1) * segments >= channels * lags - smoothing + 1  # This Method needs a longer Window, or a smaller matrix }"
 
 templates:
   imports: from gnuradio import covsense
@@ -202,12 +205,16 @@ templates:
 documentation: |-
   Counts the sources that an antenna array hears, allowing for DC offsets and filtered noise. With one channel and 16 or more lags, it counts tones.
 
-  Out, one item per window: the count, from 0 to one less than the matrix size. If chosen: whether the window was valid, the noise variance, the eigenvalues, and projectors on the signal and noise subspaces, as MUSIC takes them. The "count" port gives a message when a new count has held for three windows.
+  Out, one item per window:
+  The count, from 0 to one less than the matrix size. If chosen: whether the window was valid, the noise variance, the eigenvalues, and projectors on the signal and noise subspaces, as MUSIC takes them. The "count" port gives a message when a new count has held for three windows.
 
-  Overcount Rate: the probability of counting one too many.
-  Noise: the default allows for unequal gains. Coupled antennas need a profile from "covsense calibrate".
-  Dynamic Range: ignore what is this far below the strongest source, such as indoor echoes. Try 12 dB.
-  Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
-  Coherent Paths tab: on a calibrated uniform line array, Forward-Backward and Subarrays (spatial smoothing) let echoes of one source be counted apart. Each further subarray shrinks the matrix by one.
+  Settings:
+  - Method: leave on Auto unless you are comparing estimators. Kritchman-Nadler, the ratio test, MDL and AIC need equal noise in every channel.
+  - Window: samples per count. Longer counts weaker sources, and follows changes more slowly.
+  - Overcount Rate: the probability of counting one too many.
+  - Noise: the default allows for unequal gains. Coupled antennas need a profile from "covsense calibrate".
+  - Dynamic Range: ignore what is this far below the strongest source, such as indoor echoes. Try 12 dB.
+  - Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
+  - Coherent Paths tab: on a calibrated uniform line array, Forward-Backward and Subarrays (spatial smoothing) let echoes of one source be counted apart. Each further subarray shrinks the matrix by one.
 
 file_format: 1

@@ -91,8 +91,8 @@ parameters:
   label: Outputs
   dtype: enum
   default: decision
-  options: [decision, valid, all]
-  option_labels: [Occupied, 'Occupied, valid', All]
+  options: [decision, valid, statistic, all]
+  option_labels: [Occupied, Also valid, Also statistic and threshold, Also SNR and p-value]
   hide: part
 - id: hop
   label: 'Hop (0: the window)'
@@ -140,11 +140,11 @@ outputs:
 - label: statistic
   domain: stream
   dtype: float
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs in ('decision', 'valid') }
 - label: threshold
   domain: stream
   dtype: float
-  hide: ${ outputs != 'all' }
+  hide: ${ outputs in ('decision', 'valid') }
 - label: snr_db
   domain: stream
   dtype: float
@@ -158,22 +158,26 @@ outputs:
   optional: true
 
 asserts:
-- ${ 1 <= channels <= 64 }
-- ${ window >= 32 }
-- ${ 0 <= lags <= min(1024, window // 2) }
-- ${ method == 'auto' or channels * lags <= 1024 }
-- ${ 1e-9 <= pfa <= 0.5 }
-- ${ sample_rate >= 0 }
-- ${ 0 <= settle <= 60 }
-- ${ noise != 'power' or noise_power > 0 }
-- ${ noise != 'profile' or len(profile) > 0 }
-- ${ method not in ('ec', 'ftm') or len(signal) > 0 }
-- ${ method not in ('energy', 'fmd') or noise != 'white' }
-- ${ signal_rank >= 0 }
-- ${ 0 <= hop <= window }
-- ${ 0 <= forgetting <= 0.9999 }
-- ${ 1 <= segments <= 10000 }
-- ${ segments == 1 or forgetting == 0 }
+- "${ 1 <= channels <= 64  # Channels is the number of inputs }"
+- "${ window >= 32  # Window is too short to judge }"
+- "${ 0 <= lags <= min(1024, window // 2)  # Lags is at most half the Window }"
+- "${ method == 'auto' or channels * lags <= 1024  # Channels x Lags is too large for this Method }"
+- "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
+- "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
+- "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ noise != 'power' or noise_power > 0  # Noise Power is a mean square, not dB }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
+- "${ method not in ('ec', 'ftm') or len(signal) > 0  # This Method needs a Signal Model File, which covsense learn writes }"
+- "${ method not in ('energy', 'fmd') or noise != 'white'  # This Method needs the noise level, so choose another Noise }"
+- "${ method not in ('ec', 'ftm') or signal_rank >= 0  # Signal Rank is a number of modes, or 0 to choose it }"
+- "${ hop == 0 or window / 1024 <= hop <= window  # Hop, on the Averaging tab, is in samples, and at most the Window }"
+- "${ 0 <= forgetting <= 0.9999  # Forgetting, on the Averaging tab, is a weight such as 0.9 }"
+- "${ 1 <= segments <= 10000  # Segments, on the Averaging tab, is a number of windows }"
+- "${ segments == 1 or forgetting == 0  # Average by Forgetting or by Segments, not both }"
+- "${ channels * window <= 2 ** 28  # Window is too long for this many Channels }"
+- "${ method != 'auto' or channels > 1 or lags not in (1, 2, 3)  # With one channel, Auto needs Lags of 4 or more }"
+- "${ method not in ('mme', 'agm', 'glrt', 'john', 'hadamard') or channels * lags != 1  # This Method needs more Lags or more Channels }"
+- "${ method not in ('mme', 'agm', 'hadamard') or forgetting or (window - lags + 1) * segments >= 2 * channels * (lags or 1)  # This Method needs a longer Window, or fewer Lags }"
 
 templates:
   imports: from gnuradio import covsense
@@ -226,17 +230,20 @@ documentation: |-
   Tells whether anything is transmitting. Connect a radio; the defaults need no calibration.
 
   Out, one item per window:
-    occupied: 1 if the window holds a signal.
-    valid: 0 if it could not be judged (bad samples, a tuner settling). It is then not known to be free.
-    statistic, threshold, snr_db, p_value: set Outputs to All, and connect every one.
-    events: a dictionary at each transmission's start and stop, with its samples, SNR, frequency and bandwidth.
+  - occupied: 1 if the window holds a signal.
+  - valid: 0 if it could not be judged (bad samples, a tuner settling). It is then not known to be free.
+  - statistic, threshold: what was compared. A Sensing View draws them.
+  - snr_db, p_value: the SNR over the whole band, and the probability that noise gives such a statistic.
+  - events: a dictionary at each transmission's start and stop, with its samples, SNR, frequency and bandwidth.
 
-  False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
-  Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
-  Method: leave on Auto unless you are comparing detectors. The estimator-correlator and template matching look for one signal, whose model "covsense learn" writes. Energy and FMD need a steady, known noise level.
-  Window: samples per decision. Four times as many find signals about 3 dB weaker, and time them less exactly.
-  Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
-  Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
-  Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
+  Settings:
+  - Outputs: how many of these ports there are. Connect each one that shows.
+  - False Alarm Rate: the probability, not percentage, that a window of noise reads 1. A slider can move it.
+  - Noise: "Learn" suits any receiver, and reports strong always-on signals as standing. To find weak steady ones, record with the antenna off, run "covsense calibrate", and pick the profile.
+  - Method: leave on Auto unless you are comparing detectors. The estimator-correlator and template matching look for one signal, whose model "covsense learn" writes. Energy and FMD need a steady, known noise level.
+  - Window: samples per decision. Four times as many find signals about 3 dB weaker, and time them less exactly.
+  - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
+  - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  - Averaging tab: Hop overlaps windows. Forgetting (such as 0.9) or Segments averages each window with those before it. Thresholds allow for all three.
 
 file_format: 1
