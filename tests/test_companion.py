@@ -3,12 +3,14 @@
 
 import os
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 from gnuradio import covsense, gr
 from gnuradio.covsense.simulation import noise
 from gnuradio.grc.core.platform import Platform
+from offscreen import application
 
 BLOCKS = sorted(
     path.name.split(".")[0] for path in Path(__file__).parents[1].glob("grc/*.block.yml")
@@ -16,7 +18,8 @@ BLOCKS = sorted(
 
 
 @pytest.fixture(scope="module")
-def platform(tmp_path_factory):
+def platform():
+    application()
     made = Platform(
         name="test", prefs=gr.prefs(), version=gr.version(), version_parts=("3", "10", "0")
     )
@@ -40,9 +43,11 @@ def place(platform, key, **values):
 def assert_builds(platform, key, **values):
     errors, block = place(platform, key, **values)
     assert errors == [], values
-    if "qtgui" in key:
-        return
-    made = eval(block.templates.render("make"), {"covsense": covsense})
+    # As in a generated flowgraph, whose own layouts are mocked
+    names = {"covsense": covsense, "self": mock.Mock()}
+    exec(block.templates.render("imports"), names)
+    exec(f"self.it = {block.templates.render('make')}", names)
+    made = names["self"].it
     for ports, signature in (
         (block.active_sinks, made.input_signature()),
         (block.active_sources, made.output_signature()),
@@ -54,7 +59,7 @@ def assert_builds(platform, key, **values):
         ]
         assert sizes == [signature.sizeof_stream_item(port) for port in range(len(sizes))]
     for callback in block.templates.render("callbacks"):
-        eval(f"made.{callback}")
+        exec(f"self.it.{callback.removeprefix('self.it.')}", names)
 
 
 @pytest.mark.parametrize("key", BLOCKS)
@@ -81,15 +86,31 @@ def test_a_block_builds_with_its_defaults_and_with_each_choice(
 
 
 @pytest.mark.parametrize(
-    ("key", "values"),
+    ("key", "values", "label"),
     [
-        ("spectrum_sensor", {"pfa": 5}),
-        ("spectrum_sensor", {"method": "ec"}),
-        ("spectrum_sensor", {"method": "energy", "noise": "white"}),
-        ("covariance", {"lags": 2000}),
-        ("source_counter", {"channels": 1}),
-        ("detector", {"geometry": "stated", "lags": 3}),
+        ("spectrum_sensor", {"pfa": 5}, "False Alarm Rate"),
+        ("spectrum_sensor", {"method": "ec"}, "Signal Model File"),
+        ("spectrum_sensor", {"method": "energy", "noise": "white"}, "Noise"),
+        ("spectrum_sensor", {"lags": 2}, "Lags"),
+        ("spectrum_sensor", {"method": "mme", "lags": 32, "window": 64}, "Window"),
+        ("spectrum_sensor", {"window": 4096, "hop": 2}, "Hop"),
+        ("covariance", {"lags": 2000}, "Lags"),
+        ("covariance", {"lags": 513}, "multiple of 4"),
+        ("source_counter", {"channels": 1}, "Channels"),
+        ("source_counter", {"method": "factor", "forward_backward": True}, "Coherent Paths"),
+        ("detector", {"geometry": "stated", "lags": 3}, "Lags"),
+        ("change_detector", {"size": 1}, "Ignore Gain"),
+        ("activity_estimator", {"delay": 10**6}, "Learning Delay"),
+        ("qtgui_sensing_view", {"show": "counter", "size": 1}, "Matrix Size"),
+        ("qtgui_band_view", {"span": 0}, "Time Span"),
     ],
 )
-def test_a_wrong_setting_is_flagged(platform, key, values):
-    assert place(platform, f"covsense_{key}", **values)[0]
+def test_a_wrong_setting_is_flagged_in_the_dialogs_own_words(platform, key, values, label):
+    errors = place(platform, f"covsense_{key}", **values)[0]
+    assert any(label in text and text.endswith("failed.") for text in errors), errors
+
+
+@pytest.mark.parametrize("key", BLOCKS)
+def test_a_block_is_in_a_subgroup_of_the_one_category(platform, key):
+    category = platform.blocks[key].category
+    assert len(category) == 2 and category[0] == "CovSense"

@@ -1,2 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-__all__: list[str] = []
+"""Qt GUI blocks. Qt is imported only when a block's `widget()` is asked for."""
+
+from .activity import activity_view
+from .band import band_view
+from .sensing import sensing_view
+
+__all__ = ["activity_view", "band_view", "sensing_view"]

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The Activity View block."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pmt
+from numpy.typing import NDArray
+
+from .recorder import Recorder, check_range, entry, number_in
+from .view import View
+
+TRANSMITTERS = 8
+_PORT = pmt.intern("activity")
+
+
+class activity_view(Recorder, View):
+    """Shows an Activity Estimator's outputs: a timeline and a spectrum for each transmitter.
+
+    The inputs are mask and valid, and the messages "activity". Give it the estimator's `slot`.
+    """
+
+    def __init__(
+        self,
+        slot: int = 2048,
+        *,
+        sample_rate: float | None = None,
+        center_frequency: float | None = None,
+        span: float = 5.0,
+        title: str = "",
+        update_period: float = 0.1,
+    ) -> None:
+        check_range("slot", slot, 1, 2**30)
+        super().__init__(
+            "activity_view",
+            [np.uint8, np.uint8],
+            window=slot,
+            span=span,
+            sample_rate=sample_rate,
+            center_frequency=center_frequency,
+            lanes=TRANSMITTERS,
+            per_band=True,
+        )
+        self.spectra: list[NDArray[np.float32] | None] = [None] * TRANSMITTERS
+        self.trouble = ""  # why the last learning fell short, if it did
+        self.message_port_register_in(_PORT)
+        self.set_msg_handler(_PORT, self.on_report)
+        self.set_up_view("activity", title, update_period)
+
+    def marks(self, decisions: NDArray[Any]) -> NDArray[Any]:
+        return np.unpackbits(decisions, axis=1, bitorder="little")
+
+    def on_report(self, message: Any) -> None:
+        event = str(entry(message, "event"))
+        if event in ("crowded", "error"):
+            self.trouble = str(entry(message, "reason"))
+        elif event in ("transmitter", "retired"):
+            number, spectrum = number_in(entry(message, "transmitter")), entry(message, "spectrum")
+            if number in range(TRANSMITTERS):
+                given = pmt.is_f32vector(spectrum) and pmt.length(spectrum) > 0
+                self.spectra[int(number)] = pmt.to_python(spectrum) if given else None
+                self.trouble = ""
