@@ -1,0 +1,201 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The Sensor Reporter, Report Finder and Fusion Center blocks."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from typing import Any
+
+import numpy as np
+import pmt
+from gnuradio import gr
+
+from ..python_block import keep_alive, to_message
+from . import _checks
+from .fuser import Decision, Fuser
+from .host_clock import HostClock
+from .report import MAX_BYTES, split_stream
+from .reporter import Reporter
+
+_REPORTS, _DECISIONS, _CHANGES, _RESET = map(
+    pmt.intern, ("reports", "decisions", "changes", "reset")
+)
+_BUFFER = 2**15  # samples; a reporter that falls behind catches up in large, cheap batches
+_LOG_INTERVAL = 10.0
+
+
+def _as_message(data: bytes) -> Any:
+    return pmt.init_u8vector(len(data), list(data))
+
+
+class sensor_reporter(gr.sync_block):
+    """Complex samples in; a report per window out on "reports", as a PMT byte vector.
+
+    Takes the settings of `Reporter`. Time comes from `rx_time` tags. Until there is one, `clock`
+    decides: "host" for the computer's clock, or "stream" to count from 0 at the first sample.
+    """
+
+    def __init__(self, name: str, sample_rate: float, clock: str = "host", **settings: Any) -> None:
+        self._reporter = Reporter(name, sample_rate, **settings)
+        self._clock = None
+        if _checks.choice("clock", clock, ("host", "stream")) == "host":
+            self._clock = HostClock(max(0.002, self._reporter.window / sample_rate / 4))
+        super().__init__("sensor_reporter", [np.complex64], None)
+        keep_alive(self)
+        self._lock = threading.Lock()
+        self._rate_agrees = True
+        self.message_port_register_out(_REPORTS)
+        self.message_port_register_in(_RESET)
+        self.set_msg_handler(_RESET, self._on_reset)
+        self.set_output_multiple(_BUFFER)
+
+    def start(self) -> bool:
+        self.set_output_multiple(1)  # the buffer has its size by now
+        return True
+
+    def stop(self) -> bool:
+        self.set_output_multiple(_BUFFER)
+        return True
+
+    def set_center_frequency(self, frequency: float | None) -> None:
+        if frequency is not None:
+            with self._lock:
+                self._reporter.retune(frequency)
+
+    def work(self, inputs: list[Any], outputs: list[Any]) -> int:
+        x, first, done = inputs[0], self.nitems_read(0), 0
+        with self._lock:
+            if self._clock:
+                began = time.time() - len(x) / self._reporter.sample_rate
+                if error := self._clock.correction(self._reporter.time, began):
+                    self._reporter.set_time(self._reporter.time + error)
+            for tag in sorted(self.get_tags_in_window(0, 0, len(x)), key=lambda tag: tag.offset):
+                self._feed(x[done : tag.offset - first])
+                done = tag.offset - first
+                self._follow(str(tag.key), tag.value)
+            self._feed(x[done:])
+        return len(x)
+
+    def _follow(self, key: str, value: Any) -> None:
+        try:
+            if key == "rx_time":
+                self._reporter.set_time(sum(pmt.to_python(value)))
+                self._clock = None
+            elif key == "rx_freq":
+                self._reporter.retune(pmt.to_python(value))
+            elif key == "rx_rate":
+                rate, wanted = pmt.to_python(value), self._reporter.sample_rate
+                self._rate_agrees = math.isclose(rate, wanted, rel_tol=1e-6)
+                if not self._rate_agrees:
+                    raise ValueError(f"it is {rate}, not {wanted}, so reports are not valid")
+        except (TypeError, ValueError) as error:
+            gr.logger(self.alias()).warn(f"cannot follow {key}: {error}")
+
+    def _feed(self, x: Any) -> None:
+        for report in self._reporter.feed(x):
+            report = report if self._rate_agrees else report._replace(valid=False)
+            self.message_port_pub(_REPORTS, _as_message(report.to_bytes()))
+
+    def _on_reset(self, _: Any) -> None:
+        with self._lock:
+            self._reporter.reset()
+
+
+class report_finder(gr.sync_block):
+    """Bytes in; the reports among them out on "reports".
+
+    It follows a ZMQ SUB Source of bytes, which parses nothing. A ZMQ message source would parse
+    PMTs, and some bytes make that abort the process.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("report_finder", [np.uint8], None)
+        keep_alive(self)
+        self._rest = b""
+        self.message_port_register_out(_REPORTS)
+
+    def work(self, inputs: list[Any], outputs: list[Any]) -> int:
+        pieces, self._rest = split_stream(self._rest + inputs[0].tobytes())
+        for piece in pieces:
+            self.message_port_pub(_REPORTS, _as_message(piece))
+        return len(inputs[0])
+
+
+class fusion_center(gr.basic_block):
+    """Reports in on "reports"; a dictionary per window out on "decisions".
+
+    Takes the settings of `Fuser`. "changes" repeats the decisions whose state or number of
+    sensors differs from the one before.
+    """
+
+    def __init__(self, sample_rate: float, **settings: Any) -> None:
+        self._fuser = Fuser(sample_rate, **settings)
+        super().__init__("fusion_center", None, None)
+        keep_alive(self)
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+        self._last: tuple[str, int] | None = None
+        self._logged: dict[str, float] = {}
+        self.message_port_register_out(_DECISIONS)
+        self.message_port_register_out(_CHANGES)
+        self.message_port_register_in(_REPORTS)
+        self.set_msg_handler(_REPORTS, self._on_report)
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """How many reports were not used, by cause."""
+        return dict(self._fuser.dropped)
+
+    def set_rule(self, rule: str) -> None:
+        self._fuser.set_rule(rule)
+
+    def set_pfa(self, pfa: float) -> None:
+        self._fuser.set_pfa(pfa)
+
+    def set_k(self, k: int) -> None:
+        self._fuser.set_k(k)
+
+    def start(self) -> bool:
+        self._stopped = threading.Event()
+        threading.Thread(target=self._keep_time, args=[self._stopped], daemon=True).start()
+        return True
+
+    def stop(self) -> bool:
+        self._stopped.set()
+        with self._lock:
+            self._publish(self._fuser.finish())
+        return True
+
+    def _keep_time(self, stopped: threading.Event) -> None:
+        """Deadlines pass whether or not reports come."""
+        while not stopped.wait(self._fuser.timeout / 8):
+            with self._lock:
+                if not stopped.is_set():
+                    self._publish(self._fuser.poll())
+
+    def _on_report(self, message: Any) -> None:
+        fits = message is not None and pmt.is_u8vector(message) and pmt.length(message) <= MAX_BYTES
+        data = bytes(pmt.u8vector_elements(message)) if fits else b""
+        with self._lock:
+            self._fuser.add(data)
+            self._publish(self._fuser.poll())
+            if self._fuser.complaints:
+                self._complain()
+
+    def _complain(self) -> None:
+        now = time.monotonic()
+        for cause, text in self._fuser.complaints.items():
+            if now - self._logged.get(cause, -math.inf) > _LOG_INTERVAL:
+                self._logged[cause] = now
+                gr.logger(self.alias()).warn(f"{text} ({self._fuser.dropped[cause]} so far)")
+        self._fuser.complaints.clear()
+
+    def _publish(self, decisions: list[Decision]) -> None:
+        for decision in decisions:
+            message = to_message({k: v for k, v in decision._asdict().items() if v is not None})
+            self.message_port_pub(_DECISIONS, message)
+            if self._last != (decision.state, decision.sensors):
+                self._last = decision.state, decision.sensors
+                self.message_port_pub(_CHANGES, message)
