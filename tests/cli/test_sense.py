@@ -103,7 +103,7 @@ def test_an_unjudged_capture_is_an_error_and_not_a_free_band(command, samples, f
     ("arguments", "phrase"),
     [
         ("missing.cf32", "missing.cf32: No such file"),
-        (".", "Is a directory"),
+        ("a.cf32/b.cf32", "Not a directory"),
         ("a.cf32 --format mp3", "'mp3'"),
         ("a.cf32 --rate 2,4M", "--rate: '2,4M'"),
         ("a.cf32 --window 0", "--window: '0'"),

@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from .. import METHODS, NoiseProfile, Sensor
+from .. import METHODS, ChannelSensor, NoiseProfile, Sensor
 from ..recordings import FORMATS, Recording, read_recording
 from ..sensing.signal_model import SignalModel
 from .quantities import count, quantity
+
+# Settings that the sensor of the whole band has, and that of subbands has not.
+_WHOLE_BAND = ("lags", "method", "signal_rank", "function", "segments", "hop", "forgetting")
 
 
 def add_recording_options(parser: argparse.ArgumentParser, optional: bool = False) -> None:
@@ -20,6 +23,10 @@ def add_recording_options(parser: argparse.ArgumentParser, optional: bool = Fals
         nargs="?" if optional else None,
         help="SigMF, WAV, .npy or raw samples",
     )
+    add_override_options(parser)
+
+
+def add_override_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("what the file does not say")
     group.add_argument("--format", help=f"{', '.join(FORMATS)}, or a SigMF datatype")
     group.add_argument("--rate", type=quantity, help="sample rate, such as 250k, 2.4M or 2.5e5")
@@ -33,12 +40,16 @@ def open_recording(path: Path, args: argparse.Namespace) -> Recording:
 def add_detector_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("detector")
     group.add_argument(
-        "--window", type=count, default=1024, help="samples in each decision (default: %(default)s)"
+        "--subbands",
+        type=count,
+        metavar="N",
+        help="decide for each of 2 to 4096 subbands, and report their occupancy",
+    )
+    group.add_argument(
+        "--window", type=count, help="samples in each decision (default: 1024, or 256 x subbands)"
     )
     group.add_argument("--lags", type=count, help="time lags (default: chosen for the window)")
-    group.add_argument(
-        "--method", type=str.lower, choices=METHODS, default="auto", help="(default: %(default)s)"
-    )
+    group.add_argument("--method", type=str.lower, choices=METHODS, help="(default: auto)")
     group.add_argument(
         "--pfa",
         type=float,
@@ -80,30 +91,52 @@ def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
 
 
-def make_sensor(recording: Recording, args: argparse.Namespace) -> Sensor:
-    names = ("signal_rank", "function", "segments", "hop", "forgetting")
-    settings = given(args, names)
+def check_detector_options(args: argparse.Namespace) -> None:
+    """Refuses what is wrong whatever the capture."""
+    if args.subbands:
+        unfit = [*given(args, (*_WHOLE_BAND, "signal")), *["noise"] * (args.noise != "learn")]
+        if unfit:
+            raise ValueError(f"--{unfit[0].replace('_', '-')} does not go with --subbands")
+        ChannelSensor(args.subbands, window=args.window, pfa=args.pfa)
+    elif args.method in ("ec", "ftm") and not args.signal:
+        raise ValueError(f"--method {args.method} needs --signal, a model from 'covsense learn'")
+
+
+def window_of(args: argparse.Namespace) -> int:
+    return args.window or (256 * args.subbands if args.subbands else 1024)
+
+
+def portable(args: argparse.Namespace) -> argparse.Namespace:
+    """The options for a worker in another folder. The files that they name are checked here."""
+    changed: dict[str, Any] = {"files": None}
+    if isinstance(read_noise(args.noise), NoiseProfile):
+        changed["noise"] = str(Path(args.noise).absolute())
+    if args.signal:
+        SignalModel.load(args.signal)
+        changed["signal"] = args.signal.absolute()
+    return argparse.Namespace(**vars(args) | changed)
+
+
+def make_sensor(path: Path, source: Recording, args: argparse.Namespace) -> Sensor | ChannelSensor:
+    settings: dict[str, Any] = {
+        "window": window_of(args),
+        "pfa": args.pfa,
+        "sample_rate": source.sample_rate,
+        "center_frequency": source.center_frequency,
+    }
+    if args.subbands:
+        if source.channels > 1 or source.real:
+            raise ValueError(f"{path}: --subbands takes one channel of complex samples")
+        return ChannelSensor(args.subbands, **settings)
     if args.signal:
         settings["signal"] = model = SignalModel.load(args.signal)
-        if model.channels != recording.channels:
+        if model.channels != source.channels:
             raise ValueError(
                 f"{args.signal}: the model has {model.channels} channels, and the capture "
-                f"{recording.channels}"
+                f"{source.channels}"
             )
-    elif args.method in ("ec", "ftm"):
-        raise ValueError(f"--method {args.method} needs --signal, a model from 'covsense learn'")
-    return Sensor(
-        channels=recording.channels,
-        window=args.window,
-        lags=args.lags,
-        method=args.method,
-        pfa=args.pfa,
-        noise=read_noise(args.noise),
-        real=recording.real,
-        sample_rate=recording.sample_rate,
-        center_frequency=recording.center_frequency,
-        **settings,
-    )
+    settings.update(given(args, _WHOLE_BAND), noise=read_noise(args.noise), real=source.real)
+    return Sensor(source.channels, **settings)
 
 
 def read_noise(text: str) -> str | float | NoiseProfile:

@@ -12,9 +12,11 @@ from ..recordings import Recording
 
 
 @contextmanager
-def progress_bar(total: int, unit: str = "S") -> Iterator[Callable[[int], object]]:
+def progress_bar(
+    total: int, unit: str = "S", hidden: bool = False
+) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each number of samples, or other units, done."""
-    if not sys.stderr.isatty():
+    if hidden or not sys.stderr.isatty():
         yield lambda _: None
         return
     from tqdm import tqdm  # type: ignore[import-untyped]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import Event, Sensor
+from .. import ChannelDetections, ChannelSensor, Detections, Event, Sensor
 from ..recordings import Recording
 from ..recordings.recording import CHUNK_SAMPLES
 from ..stream import Stream
+from .band import BandTally
 
 
 @dataclass
@@ -21,10 +22,21 @@ class Tally:
     occupied: int = 0
     events: int = 0
     complaint: str = ""  # the first reason that the sensor gave for not judging windows
+    band: BandTally | None = None
 
     @property
     def occupancy(self) -> float:
         return self.occupied / self.valid
+
+    def add(self, found: Detections | ChannelDetections, tuning: float | None) -> None:
+        occupied = found.detected
+        if isinstance(found, ChannelDetections) and self.band:
+            self.band.add(found, tuning)
+            occupied = np.any(occupied, axis=1)
+        self.windows += len(found.valid)
+        self.valid += int(np.count_nonzero(found.valid))
+        self.occupied += int(np.count_nonzero(occupied))
+        self.events += len(found.events)
 
 
 def chunks_for(stream: Stream, recordings: Sequence[Recording]) -> Iterator[np.ndarray]:
@@ -45,15 +57,17 @@ def chunks_for(stream: Stream, recordings: Sequence[Recording]) -> Iterator[np.n
 
 
 def scan(
-    recording: Recording, sensor: Sensor, tally: Tally, advance: Callable[[int], object]
+    recording: Recording,
+    sensor: Sensor | ChannelSensor,
+    tally: Tally,
+    advance: Callable[[int], object],
 ) -> Iterator[Event]:
     """Yield each event as it ends, keeping `tally` up to date and calling `advance(samples)`."""
+    position = 0
     for chunk in chunks_for(sensor, [recording]):
         found = sensor.feed(chunk)
-        tally.windows += len(found.valid)
-        tally.valid += int(np.count_nonzero(found.valid))
-        tally.occupied += int(np.count_nonzero(found.detected))
-        tally.events += len(found.events)
+        tally.add(found, recording.tuning_at(position))
+        position += chunk.shape[-1]
         tally.complaint = tally.complaint or sensor.complaint
         advance(chunk.shape[-1])
         yield from found.events

@@ -5,16 +5,50 @@ import math
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import Event
 from ..recordings import Recording
+from .band import BandTally
 from .quantities import plural, prefix_for, with_unit
 from .scan import Tally
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_BAR = 40  # characters for a subband that is always occupied
+
+
+class _Unit(NamedTuple):
+    """How a table shows a frequency."""
+
+    name: str
+    scale: float
+    decimals: int
+
+    def title(self, quantity: str) -> str:
+        return f"{quantity} ({self.name})" if self.name else quantity
+
+    def cell(self, value: float) -> str:
+        return f"{value / self.scale:.{self.decimals}f}"
+
+
+def _units(recording: Recording) -> tuple[_Unit, _Unit]:
+    """For centres and for widths."""
+    rate = recording.sample_rate
+    if not rate:
+        return _Unit("", 1, 4), _Unit("", 1, 4)
+    highest = max(map(abs, recording.tunings), default=0) + rate / 2
+    prefix, scale = prefix_for(min(highest, 1e6))
+    width_prefix, width_scale = prefix_for(min(rate / 10, 1e6))
+    # Enough decimals for a ten-thousandth of the band.
+    decimals = max(0, math.ceil(math.log10(scale / rate * 1e4)))
+    return _Unit(f"{prefix}Hz", scale, decimals), _Unit(f"{width_prefix}Hz", width_scale, 2)
 
 
 def describe(path: Path, recording: Recording) -> str:
+    return f"{path.name}: {facts(recording)}"
+
+
+def facts(recording: Recording) -> str:
     facts = [f"{len(recording)} {'real' if recording.real else 'complex'} samples"]
     facts[0] += f" ({recording.encoding})"
     if recording.channels > 1:
@@ -26,7 +60,7 @@ def describe(path: Path, recording: Recording) -> str:
         facts.append(f"{len(tunings)} tunings from {tunings[0]} to {tunings[-1]}")
     elif tunings:
         facts.append(f"tuned to {tunings[0]}")
-    return f"{path.name}: {', '.join(facts)}"
+    return ", ".join(facts)
 
 
 def frequency_note(recording: Recording) -> str | None:
@@ -42,18 +76,9 @@ def event_table(events: Iterable[Event], recording: Recording) -> Iterator[str]:
     """A heading and a line for each event, as they come; nothing if there are no events."""
     rate = recording.sample_rate
     timed = any(segment.time is not None for segment in recording.segments)
-    if rate:
-        highest = max(map(abs, recording.tunings), default=0) + rate / 2
-        prefix, scale = prefix_for(min(highest, 1e6))
-        width_prefix, width_scale = prefix_for(min(rate / 10, 1e6))
-        # Enough decimals for a ten-thousandth of the band.
-        decimals = max(0, math.ceil(math.log10(scale / rate * 1e4)))
-        titles = ["start (s)", "length (ms)", f"frequency ({prefix}Hz)"]
-        titles.append(f"bandwidth ({width_prefix}Hz)")
-    else:
-        scale, width_scale, decimals = 1, 1, 4
-        titles = ["start (sample)", "length (samples)", "frequency", "bandwidth"]
-    titles.append("SNR (dB)")
+    center, width = _units(recording)
+    titles = ["start (s)", "length (ms)"] if rate else ["start (sample)", "length (samples)"]
+    titles += [center.title("frequency"), width.title("bandwidth"), "SNR (dB)"]
 
     for number, event in enumerate(events):
         if number == 0:
@@ -63,8 +88,8 @@ def event_table(events: Iterable[Event], recording: Recording) -> Iterator[str]:
         cells = [
             f"{event.start / rate:.4f}" if rate else str(event.start),
             f"{1e3 * length / rate:.2f}" if rate else str(length),
-            f"{event.frequency / scale:.{decimals}f}",
-            f"{event.bandwidth / width_scale:.{2 if rate else 4}f}",
+            center.cell(event.frequency),
+            width.cell(event.bandwidth),
             f"{event.snr_db:.1f}",
         ]
         cells = [cell.rjust(len(title)) for cell, title in zip(cells, titles, strict=True)]
@@ -73,6 +98,21 @@ def event_table(events: Iterable[Event], recording: Recording) -> Iterator[str]:
         if event.standing:
             cells.append("standing")
         yield "  ".join(cells).rstrip()
+
+
+def band_table(band: BandTally, recording: Recording) -> Iterator[str]:
+    """Each subband's occupancy, and the quietest."""
+    center = _units(recording)[0]
+    title = center.title("frequency")
+    yield f"\nsubband  {title}  occupancy"
+    for each in band.subbands():
+        frequency, bar = center.cell(each.frequency), "#" * round(_BAR * each.occupancy)
+        yield f"{each.subband:7}  {frequency:>{len(title)}}  {each.occupancy:9.1%}  {bar}".rstrip()
+    quietest = band.quietest()
+    yield (
+        f"\nQuietest: subband {quietest.subband} at {center.cell(quietest.frequency)} "
+        f"{center.name or 'cycles per sample'}, occupied {quietest.occupancy:.1%} of the time"
+    )
 
 
 def summary(tally: Tally) -> str:

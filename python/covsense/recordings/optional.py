@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Libraries that only one file format needs."""
+"""Libraries that only one feature needs."""
 
 import importlib
 import shlex
@@ -9,13 +9,13 @@ from pathlib import Path
 from types import ModuleType
 
 
-def require(package: str, format: str) -> ModuleType:
+def require(package: str, purpose: str) -> ModuleType:
     """Import `package`, or say how to install it."""
     try:
         return importlib.import_module(package)
     except ImportError as error:
         raise ImportError(
-            f"reading {format} needs the {package} package ({error}); add it with: "
+            f"{purpose} needs the {package} package ({error}); add it with: "
             f"{shlex.quote(sys.executable)} -m pip install {_pip_options()}{package}"
         ) from error
 

@@ -59,6 +59,10 @@ class Recording:
         """Every known tuning, in Hz."""
         return {s.center_frequency for s in self.segments if s.center_frequency is not None}
 
+    def tuning_at(self, sample: int) -> float | None:
+        """The tuning at a sample of the recording, in Hz."""
+        return self.segments[self._segment_index(sample)].center_frequency
+
     @property
     def start_time(self) -> float | None:
         """The time of the first sample, in Unix seconds."""
@@ -105,6 +109,9 @@ class Recording:
         stop = len(self) if stop is None else min(stop, len(self))
         return (self.read(first, min(size, stop - first)) for first in range(start, stop, size))
 
+    def _segment_index(self, sample: int) -> int:
+        return bisect_right(self.segments, sample, key=lambda segment: segment.stop)
+
     def _byte_ranges(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
         """The offset and size of each run of bytes that holds samples `[start, stop)`."""
         sample_bytes = self.encoding.sample_bytes
@@ -114,7 +121,7 @@ class Recording:
                 yield self.segments[0].byte_offset + skipped, (stop - start) * sample_bytes
             return
         frame_bytes = sample_bytes * self.channels
-        index = bisect_right(self.segments, start, key=lambda segment: segment.stop)
+        index = self._segment_index(start)
         while start < stop:
             segment = self.segments[index]
             end = min(stop, segment.stop)

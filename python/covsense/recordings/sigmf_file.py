@@ -9,11 +9,14 @@ import json
 import tarfile
 import warnings
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
+from ..storage import LARGEST_FILE
 from .encoding import Encoding
 from .optional import require
 from .recording import Recording, Segment
+
+PAIR_SUFFIXES = (".sigmf-meta", ".sigmf-data")
 
 # Only the fields that are read are checked, so a flaw elsewhere does not refuse a capture.
 _GLOBAL_FIELDS = ("datatype", "sample_rate", "num_channels", "offset", "dataset", "trailing_bytes")
@@ -30,7 +33,7 @@ class _Dataset(NamedTuple):
 
 def open_sigmf(path: Path) -> Recording:
     """`path` is the metadata, the data or an archive."""
-    if path.suffix.lower() in (".sigmf-meta", ".sigmf-data"):
+    if path.suffix.lower() in PAIR_SUFFIXES:
         info, captures, dataset = _open_pair(path)
     else:
         info, captures, dataset = _open_archive(path)
@@ -43,11 +46,43 @@ def open_sigmf(path: Path) -> Recording:
     return Recording(dataset.path, encoding, segments, channels, rate and float(rate))
 
 
+def metadata_path(path: Path) -> Path:
+    """From either file of a pair."""
+    return _sibling(path, ".sigmf-meta")
+
+
+def load_metadata(file: IO[bytes]) -> Fields:
+    """The whole document, with "global" an object and "captures" a list of them."""
+    text = file.read(LARGEST_FILE + 1)
+    if len(text) > LARGEST_FILE:
+        raise ValueError(f"the metadata is over {LARGEST_FILE >> 20} MiB")
+    try:
+        metadata = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the metadata is not JSON ({error})") from error
+    if not isinstance(metadata, dict) or not isinstance(metadata.get("global"), dict):
+        raise ValueError('the metadata is not SigMF: it has no "global" object')
+    captures = metadata["captures"] = metadata.get("captures") or []
+    if not isinstance(captures, list) or not all(isinstance(c, dict) for c in captures):
+        raise ValueError('the metadata is not SigMF: "captures" must be a list of objects')
+    return metadata
+
+
+def first_index(info: Fields, captures: list[Fields]) -> int:
+    """What valid metadata calls the dataset's first sample.
+
+    Writers count either from core:offset or from the start of the file.
+    """
+    offset = int(info.get("core:offset") or 0)
+    return 0 if captures and captures[0]["core:sample_start"] < offset else offset
+
+
 def _open_pair(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
-    meta = _sibling(path, ".sigmf-meta")
+    meta = metadata_path(path)
     if not meta.is_file():
         raise ValueError(f"its metadata, {meta.name}, is missing; give a raw format (--format)")
-    info, captures = _parse_metadata(meta.read_bytes())
+    with meta.open("rb") as file:
+        info, captures = _parse_metadata(file)
     data = _sibling(path, ".sigmf-data")
     if "core:dataset" in info:
         data = path.with_name(info["core:dataset"])
@@ -70,7 +105,7 @@ def _open_archive(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
                 raise ValueError(f"it holds {len(metas)} recordings; unpack it to read one")
             text = archive.extractfile(files[metas[0]])
             assert text is not None
-            info, captures = _parse_metadata(text.read())
+            info, captures = _parse_metadata(text)
     except tarfile.TarError as error:
         raise ValueError(
             f"not a whole, uncompressed SigMF archive ({error}); unpack it if it is compressed"
@@ -83,23 +118,14 @@ def _open_archive(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
     return info, captures, _Dataset(path, files[data].offset_data, files[data].size)
 
 
-def _parse_metadata(text: bytes) -> tuple[Fields, list[Fields]]:
+def _parse_metadata(file: IO[bytes]) -> tuple[Fields, list[Fields]]:
     """The global fields and the captures, checked against SigMF's schema."""
-    sigmf = require("sigmf", "SigMF")
+    sigmf = require("sigmf", "reading SigMF")
     from jsonschema import ValidationError
 
-    try:
-        metadata = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"the metadata is not JSON ({error})") from error
-    if not isinstance(metadata, dict) or not isinstance(metadata.get("global"), dict):
-        raise ValueError('the metadata is not SigMF: it has no "global" object')
-    captures = metadata.get("captures") or []
-    if not isinstance(captures, list) or not all(isinstance(c, dict) for c in captures):
-        raise ValueError('the metadata is not SigMF: "captures" must be a list of objects')
-
+    metadata = load_metadata(file)
     info = _select(metadata["global"], _GLOBAL_FIELDS)
-    captures = [_select(capture, _CAPTURE_FIELDS) for capture in captures]
+    captures = [_select(capture, _CAPTURE_FIELDS) for capture in metadata["captures"]]
     times = [capture.pop("core:datetime", None) for capture in captures]
     try:
         sigmf.SigMFFile({"global": info, "captures": captures, "annotations": []}).validate()
@@ -140,12 +166,9 @@ def _segments(
     info: Fields, captures: list[Fields], dataset: _Dataset, frame_bytes: int
 ) -> tuple[Segment, ...]:
     """One segment for each capture that has samples in the dataset."""
-    captures = captures or [{"core:sample_start": 0}]
-    starts = [int(capture["core:sample_start"]) for capture in captures]
-    # Writers count either from core:offset or from the start of the file.
-    origin = int(info.get("core:offset", 0))
-    if starts[0] >= origin:
-        starts = [start - origin for start in starts]
+    origin = first_index(info, captures)
+    captures = captures or [{"core:sample_start": origin}]
+    starts = [int(capture["core:sample_start"]) - origin for capture in captures]
     if starts[0] > 0:
         starts, captures = [0, *starts], [{}, *captures]
 

@@ -24,7 +24,7 @@ _LARGEST_TRAILER = 1 << 16
 
 def open_wav(path: Path) -> Recording:
     """Pairs of audio channels are I and Q. An odd number of channels are real."""
-    soundfile = require("soundfile", "WAV")
+    soundfile = require("soundfile", "reading WAV")
     with path.open("rb", buffering=0) as file:
         try:
             header = soundfile.SoundFile(os.dup(file.fileno()))

@@ -1,2 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-__all__: list[str] = []
+"""Keeping what was found."""
+
+from .block import event_log
+
+__all__ = ["event_log"]
