@@ -12,14 +12,21 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-set(ENABLE_TESTING OFF CACHE BOOL "GNU Radio's Boost unit tests, which this module does not use")
-find_package(Gnuradio 3.10 REQUIRED)
-include(GNUInstallDirs)
+include(cmake/LocateGnuradio.cmake)
+include(cmake/InstallFolders.cmake)
 set(COVSENSE_PYTHON ${PYTHON_EXECUTABLE} CACHE FILEPATH "The Python that the covsense command runs on")
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${COVSENSE_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
 add_subdirectory(python)
-install(DIRECTORY grc/ DESTINATION share/gnuradio/grc/blocks FILES_MATCHING PATTERN "*.yml")
-install(DIRECTORY examples/ DESTINATION share/gnuradio/examples/covsense)
+install(DIRECTORY grc/ DESTINATION ${COVSENSE_SHARE_DIR}/grc/blocks FILES_MATCHING PATTERN "*.yml")
+install(
+    DIRECTORY examples/
+    DESTINATION ${COVSENSE_SHARE_DIR}/examples/covsense
+    PATTERN "__pycache__" EXCLUDE)
+
+add_custom_target(uninstall ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/Uninstall.cmake VERBATIM)
+if(CMAKE_INSTALL_PREFIX STREQUAL "/usr" AND EXISTS /etc/debian_version)
+    include(packaging/deb/Package.cmake)
+endif()

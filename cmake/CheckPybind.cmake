@@ -1,21 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Bindings that do not share pybind11's internals with GNU Radio's build cleanly, and then fail
 # to import with "unknown base type". The internals' name is in GNU Radio's own module.
-execute_process(
-    COMMAND ${PYTHON_EXECUTABLE} -c "from gnuradio.gr import gr_python; print(gr_python.__file__)"
-    OUTPUT_VARIABLE gr_module
-    OUTPUT_STRIP_TRAILING_WHITESPACE
-    RESULT_VARIABLE import_failed)
-if(import_failed)
-    message(FATAL_ERROR "${PYTHON_EXECUTABLE} cannot import gnuradio; check PYTHONPATH")
-endif()
-
 function(read_internals file result)
     file(STRINGS ${file} line REGEX "__pybind11_internals_v" LIMIT_COUNT 1)
     string(REGEX MATCH "__pybind11_internals_v[A-Za-z0-9_]*" name "${line}")
     set(${result} "${name}" PARENT_SCOPE)
 endfunction()
-read_internals(${gr_module} theirs)
+read_internals(${GNURADIO_MODULE} theirs)
 
 # conda-forge builds GNU Radio with the compiler left out of that name.
 if(theirs MATCHES "_v[0-9]+__$")

@@ -38,12 +38,22 @@ target_link_libraries(
     gnuradio-covsense
     PUBLIC gnuradio::gnuradio-runtime
     PRIVATE hwy::hwy ${COVSENSE_FFTW_THREADS} ${COVSENSE_FFTW} Threads::Threads)
+
+# A wheel holds no links and serves no C++ program, so it gets the bare library.
+if(SKBUILD)
+    install(TARGETS gnuradio-covsense LIBRARY DESTINATION ${COVSENSE_LIBRARY_DIR})
+    return()
+endif()
+
 set_target_properties(
     gnuradio-covsense
     PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-covsense)
-install(TARGETS gnuradio-covsense EXPORT targets LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+include(CMakePackageConfigHelpers)
+set(config_dir ${COVSENSE_LIBRARY_DIR}/cmake/gnuradio-covsense)
+set(version_file ${CMAKE_CURRENT_BINARY_DIR}/gnuradio-covsenseConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
+install(TARGETS gnuradio-covsense EXPORT targets LIBRARY DESTINATION ${COVSENSE_LIBRARY_DIR})
 install(EXPORT targets FILE gnuradio-covsenseTargets.cmake NAMESPACE gnuradio:: DESTINATION ${config_dir})
-install(FILES ${PROJECT_SOURCE_DIR}/cmake/gnuradio-covsenseConfig.cmake DESTINATION ${config_dir})
+install(FILES ${PROJECT_SOURCE_DIR}/cmake/gnuradio-covsenseConfig.cmake ${version_file} DESTINATION ${config_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ DESTINATION include)

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Dispatching to a subcommand, and turning its failures into one line and an exit status."""
+"""Dispatching to a subcommand, and turning its failures into one line and an exit status.
+
+The command starts here without the package around it (see covsense_command.py), so this file
+imports only the standard library until a subcommand is chosen.
+"""
 
 import argparse
 import io
@@ -8,13 +12,22 @@ import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
-from . import activity, calibrate, count, evaluate, learn, sense
-from .progress import write_line
+from .installation import build_facts
 
-# Each has add_parser(subparsers) and run(args), and imports slow libraries only in run.
-_SUBCOMMANDS = (sense, count, activity, calibrate, learn, evaluate)
+# Each is a module with add_parser(subparsers) and run(args).
+SUBCOMMANDS = {
+    "sense": "list the transmissions in a capture",
+    "count": "count the sources that an array hears",
+    "activity": "tell overlapping transmitters apart",
+    "calibrate": "measure a receiver's noise, to find weaker signals",
+    "learn": "learn a signal's covariance, to look for that signal",
+    "evaluate": "compare methods by simulation, and choose a window",
+    "doctor": "check the installation, and say how to mend it",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,16 +36,11 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = _Parser(prog="covsense", description="Find transmissions in IQ captures.")
-    parser.set_defaults(run=lambda _: parser.print_help())
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for subcommand in _SUBCOMMANDS:
-        subcommand.add_parser(subparsers).set_defaults(run=subcommand.run)
-    args = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # file names can hold any bytes
 
     try:
+        args = _parse(sys.argv[1:] if argv is None else argv)
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             args.run(args)
@@ -58,12 +66,42 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 1
 
 
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="covsense", description="Find transmissions in IQ captures.")
+    version = "covsense {version}, built for GNU Radio {gnuradio}".format_map(build_facts())
+    parser.add_argument("--version", action="version", version=version)
+    parser.set_defaults(run=lambda _: parser.print_help())
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in SUBCOMMANDS.items():
+        if name in argv[:1]:
+            subcommand = _load(name)
+            subcommand.add_parser(subparsers).set_defaults(run=subcommand.run)
+        else:
+            subparsers.add_parser(name, help=summary)
+    return parser.parse_args(argv)
+
+
+def _load(name: str) -> ModuleType:
+    if name == "doctor":
+        return import_module(".doctor", __package__)
+    try:
+        return import_module(f"gnuradio.covsense.cli.{name}")
+    except (ImportError, SystemError) as error:
+        raise ImportError(f"cannot start; `covsense doctor` names the fix ({error})") from error
+
+
 def _complain(message: str) -> None:
-    write_line(f"covsense: {' '.join(message.splitlines())}", sys.stderr)
+    print(_one_line(message), file=sys.stderr)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    _complain(f"warning: {message}")
+    from gnuradio.covsense.cli.progress import write_line
+
+    write_line(_one_line(f"warning: {message}"), sys.stderr)
+
+
+def _one_line(message: str) -> str:
+    return f"covsense: {' '.join(message.splitlines())}"
 
 
 def _discard_output() -> None:
