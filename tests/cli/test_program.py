@@ -26,7 +26,9 @@ def test_it_answers_without_numpy_or_gnuradio(option):
 def test_the_version_is_that_of_the_conda_recipe(command):
     version = re.search(r"version: (\S+)", (ROOT / "packaging/conda/recipe.yaml").read_text())[1]
     gnuradio = f"{gr.major_version()}.{gr.api_version()}.{gr.minor_version()}"
-    assert command("--version").out.startswith(f"covsense {version}, built for GNU Radio {gnuradio}")
+    assert command("--version").out.startswith(
+        f"covsense {version}, built for GNU Radio {gnuradio}"
+    )
 
 
 def test_every_subcommand_is_listed_and_has_help(command):
