@@ -11,9 +11,9 @@ parameters:
   label: Scene
   dtype: enum
   default: bursts
-  options: [bursts, array, packets, wideband]
+  options: [bursts, array, packets, wideband, jammed]
   option_labels: [Three bursts, 'Four antennas, up to three sources', Three overlapping packet radios, A band with
-      four transmitters]
+      four transmitters, 'Four antennas, QPSK under a jammer']
 - id: repeat
   label: Repeat
   dtype: enum
@@ -29,7 +29,7 @@ parameters:
 outputs:
 - domain: stream
   dtype: complex
-  multiplicity: ${ 4 if scene == 'array' else 1 }
+  multiplicity: ${ 4 if scene in ('array', 'jammed') else 1 }
 
 asserts:
 - ${ seed >= 0 }

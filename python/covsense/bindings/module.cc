@@ -8,6 +8,7 @@ void bind_counting(py::module_& module);
 void bind_channels(py::module_& module);
 void bind_slot_spectra(py::module_& module);
 void bind_trispectrum(py::module_& module);
+void bind_estimation(py::module_& module);
 void bind_activity_decoder(py::module_& module);
 
 PYBIND11_MODULE(covsense_python, module)
@@ -22,5 +23,6 @@ PYBIND11_MODULE(covsense_python, module)
     bind_channels(module);
     bind_slot_spectra(module);
     bind_trispectrum(module);
+    bind_estimation(module);
     bind_activity_decoder(module);
 }

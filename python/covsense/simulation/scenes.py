@@ -46,9 +46,21 @@ def _wideband(rng: np.random.Generator) -> Samples:
     return x
 
 
+def _jammed(rng: np.random.Generator) -> Samples:
+    """Four antennas, a jammer, and from an eighth of the way QPSK 20 dB below the jammer.
+
+    The QPSK is 12 dB above the noise, and has its symbols at samples 3, 7, 11 and so on.
+    """
+    symbols = np.exp(0.5j * np.pi * (rng.integers(4, size=LENGTH // 4) + 0.5))
+    qpsk = np.roll(np.repeat(symbols, 4), 2) * (np.arange(LENGTH) >= LENGTH // 8)
+    steering = np.exp(1j * np.pi * np.outer(np.arange(4), np.sin(np.radians([10, -25]))))
+    return noise(rng, 4, LENGTH) + steering @ np.array([4 * qpsk, 40 * noise(rng, LENGTH)])
+
+
 SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {
     "bursts": _bursts,
     "array": _array,
+    "jammed": _jammed,
     "wideband": _wideband,
     "packets": lambda rng: packet_scene(rng, samples=4 * LENGTH).samples,
 }
