@@ -103,7 +103,7 @@ def _survey(name: str, capture: Any) -> Moments:
 
 def _rise_by_chance(channels: int, snapshots: tuple[float | None, float | None]) -> float:
     """A bound on the ratio of two sample covariances of one source, in their worst direction."""
-    if np.shape(snapshots) != (2,):
+    if not isinstance(snapshots, tuple | list) or len(snapshots) != 2:
         raise ValueError(f"snapshots={snapshots!r:.60}: must be a pair of counts")
     spread = sum(1 / as_positive("snapshots", each) for each in snapshots if each is not None)
     return float(np.exp(min(2 * (np.sqrt(channels) + 1) * np.sqrt(spread), 30))) + 1e-5
