@@ -18,7 +18,7 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
+def command(capfd, tmp_path, monkeypatch):
     """Runs the command in an empty folder."""
     monkeypatch.chdir(tmp_path)
 
@@ -27,7 +27,7 @@ def command(capsys, tmp_path, monkeypatch):
             status = main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return Outcome(status, *capsys.readouterr())
+        return Outcome(status, *capfd.readouterr())
 
     return run
 

@@ -66,7 +66,7 @@ def test_edges_follow_what_the_file_states(command, record):
 
 
 def test_a_full_disk_loses_nothing(command, record):
-    record()
+    record(description=2000 * "x")  # longer than the table, which goes to a file too
     before = META.read_bytes()
     with full_disk(len(before) + 10):
         outcome = command("sense", META, "--annotate")

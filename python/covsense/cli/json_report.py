@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any, TextIO
 
-from ..recordings import Recording
+from .scan import Source
 
 Fields = dict[str, Any]
 
 
-def recording_fields(path: Path, recording: Recording) -> Fields:
+def recording_fields(path: Path, recording: Source) -> Fields:
     return {
         "file": str(path),
         "format": str(recording.encoding),
@@ -41,6 +41,15 @@ def write_json(
         waiting.seek(0)
         shutil.copyfileobj(waiting, output)
         output.write("\n  ]\n}\n")
+
+
+def stream_json(events: Iterable[Fields], conclude: Callable[[], Fields], output: TextIO) -> None:
+    """The same object with the events first, each flushed on a line of its own as it comes."""
+    opening = '{\n  "events": [\n'
+    for event in events:
+        print(f"{opening}{' ' if opening else ','}   {_strict(event)}", file=output, flush=True)
+        opening = ""
+    print(f"{opening}  ],{_strict(conclude(), indent=2).removeprefix('{')}", file=output)
 
 
 def _strict(fields: Fields, indent: int | None = None) -> str:

@@ -10,6 +10,7 @@ from .. import METHODS, ChannelSensor, NoiseProfile, Sensor
 from ..recordings import FORMATS, Recording, read_recording
 from ..sensing.signal_model import SignalModel
 from .quantities import count, quantity
+from .scan import Source
 
 # Settings that the sensor of the whole band has, and that of subbands has not.
 _WHOLE_BAND = ("lags", "method", "signal_rank", "function", "segments", "hop", "forgetting")
@@ -117,7 +118,7 @@ def portable(args: argparse.Namespace) -> argparse.Namespace:
     return argparse.Namespace(**vars(args) | changed)
 
 
-def make_sensor(path: Path, source: Recording, args: argparse.Namespace) -> Sensor | ChannelSensor:
+def make_sensor(path: Path, source: Source, args: argparse.Namespace) -> Sensor | ChannelSensor:
     settings: dict[str, Any] = {
         "window": window_of(args),
         "pfa": args.pfa,

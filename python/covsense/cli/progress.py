@@ -2,18 +2,19 @@
 """A progress bar on a terminal's stderr, and printing without disturbing it."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
 import numpy as np
 
-from ..recordings import Recording
+from ..radio import LiveSource
+from .scan import Source
 
 
 @contextmanager
 def progress_bar(
-    total: int, unit: str = "S", hidden: bool = False
+    total: int | None, unit: str = "S", hidden: bool = False
 ) -> Iterator[Callable[[int], object]]:
     """Gives a function to call with each number of samples, or other units, done."""
     if hidden or not sys.stderr.isatty():
@@ -25,8 +26,14 @@ def progress_bar(
         yield bar.update
 
 
-def counted_chunks(recording: Recording, advance: Callable[[int], object]) -> Iterator[np.ndarray]:
-    for chunk in recording.chunks():
+def samples_expected(source: Source) -> int | None:
+    return source.limit if isinstance(source, LiveSource) else len(source)
+
+
+def counted_chunks(
+    source: Source, advance: Callable[[int], object]
+) -> Generator[np.ndarray, None, None]:
+    for chunk in source.chunks():
         yield chunk
         advance(chunk.shape[-1])
 

@@ -27,6 +27,14 @@ def count(text: str) -> int:
     return int(value)
 
 
+def seconds(text: str) -> float:
+    """An argparse type for 10, 0.5, 90s, 5min or 2h."""
+    match = re.fullmatch(r"\s*(\d{1,9}\.?\d*|\.\d+)\s*(s|min|h|)\s*", text)
+    if not match or float(match[1]) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 0.5, 90s, 5min or 2h")
+    return float(match[1]) * {"min": 60, "h": 3600}.get(match[2], 1)
+
+
 def prefix_for(value: float) -> tuple[str, int]:
     """The SI prefix that suits `value`, and its scale."""
     for prefix in "GMk":

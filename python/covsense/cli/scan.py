@@ -1,16 +1,20 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Running a sensor over a recording."""
+"""Running a sensor over a recording or a live source."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
 
 from .. import ChannelDetections, ChannelSensor, Detections, Event, Sensor
+from ..radio import LiveSource
 from ..recordings import Recording
 from ..recordings.recording import CHUNK_SAMPLES
 from ..stream import Stream
 from .band import BandTally
+
+Source = Recording | LiveSource
 
 
 @dataclass
@@ -39,7 +43,9 @@ class Tally:
         self.events += len(found.events)
 
 
-def chunks_for(stream: Stream, recordings: Sequence[Recording]) -> Iterator[np.ndarray]:
+def chunks_for(
+    stream: Stream, recordings: Sequence[Recording]
+) -> Generator[np.ndarray, None, None]:
     """The samples of recordings made together, with `stream` told of gaps and retunes between."""
     first = recordings[0]
     size = CHUNK_SAMPLES // sum(each.channels for each in recordings)
@@ -57,20 +63,24 @@ def chunks_for(stream: Stream, recordings: Sequence[Recording]) -> Iterator[np.n
 
 
 def scan(
-    recording: Recording,
+    source: Source,
     sensor: Sensor | ChannelSensor,
     tally: Tally,
-    advance: Callable[[int], object],
-) -> Iterator[Event]:
-    """Yield each event as it ends, keeping `tally` up to date and calling `advance(samples)`."""
+    watch: Callable[[np.ndarray, Detections | ChannelDetections], object],
+) -> Generator[Event, None, None]:
+    """Yield each event as it ends, keeping `tally` up to date and showing `watch` each chunk."""
+    chunks = (
+        source.chunks(sensor) if isinstance(source, LiveSource) else chunks_for(sensor, [source])
+    )
     position = 0
-    for chunk in chunks_for(sensor, [recording]):
-        found = sensor.feed(chunk)
-        tally.add(found, recording.tuning_at(position))
-        position += chunk.shape[-1]
-        tally.complaint = tally.complaint or sensor.complaint
-        advance(chunk.shape[-1])
-        yield from found.events
+    with closing(chunks):
+        for chunk in chunks:
+            found = sensor.feed(chunk)
+            tally.add(found, source.tuning_at(position))
+            tally.complaint = tally.complaint or sensor.complaint
+            position += chunk.shape[-1]
+            watch(chunk, found)
+            yield from found.events
     last = sensor.finish()
     tally.events += len(last)
     yield from last

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Sensing one capture, and reporting on it."""
+"""Sensing one capture or live source, and reporting on it."""
 
 import argparse
 from collections.abc import Generator, Iterator
@@ -7,24 +7,32 @@ from contextlib import closing
 from pathlib import Path
 from typing import TextIO
 
-from .. import Event
+import numpy as np
+
+from .. import ChannelDetections, Detections, Event
+from ..radio import LiveSource, Radio
 from ..recordings import Recording
 from ..recordings.sigmf_annotations import Annotator
+from ..sensing.overview import Overview
 from . import json_report, options, text_report
 from .band import BandTally
-from .progress import progress_bar, write_line
-from .scan import Tally, scan
+from .progress import progress_bar, samples_expected, write_line
+from .quantities import plural
+from .scan import Source, Tally, scan
 
 
 class Sensing:
     """One run of `covsense sense`. Making it checks all that can be checked before the work."""
 
-    def __init__(self, path: Path, source: Recording, args: argparse.Namespace) -> None:
+    def __init__(self, path: Path, source: Source, args: argparse.Namespace) -> None:
         self._path, self._source, self._args = path, source, args
         self._window = options.window_of(args)
-        if len(source) < self._window:
-            raise ValueError(self._too_short())
-        self._annotator = Annotator(path, source, self._window) if args.annotate else None
+        self._live = isinstance(source, LiveSource)
+        self._annotator = None
+        if isinstance(source, Recording):
+            self._check_length()
+            self._annotator = Annotator(path, source, self._window) if args.annotate else None
+        self._overview = Overview(args.hop or self._window, args.subbands) if args.plot else None
         self._sensor = options.make_sensor(path, source, args)
         self.tally = Tally()
         if args.subbands:
@@ -40,16 +48,28 @@ class Sensing:
         with closing(self._events(quiet=name is not None)) as events:
             if self._args.json:
                 rows = (event._asdict() for event in events)
-                json_report.write_json(rows, lambda: self._fields(name or self._path), output)
+                write = json_report.stream_json if self._live else json_report.write_json
+                write(rows, lambda: self._fields(name or self._path), output)
             else:
                 self._write_table(events, name or Path(self._path.name), output)
 
     def _events(self, quiet: bool) -> Generator[Event, None, None]:
-        with progress_bar(len(self._source), hidden=quiet) as advance:
-            for event in scan(self._source, self._sensor, self.tally, advance):
+        def watch(chunk: np.ndarray, found: Detections | ChannelDetections) -> None:
+            if self._overview:
+                self._overview.add(chunk, found)
+            advance(chunk.shape[-1])
+
+        with (
+            progress_bar(samples_expected(self._source), hidden=quiet) as advance,
+            closing(scan(self._source, self._sensor, self.tally, watch)) as events,
+        ):
+            for event in events:
                 if self._annotator:
                     self._annotator.add(event)
+                if self._overview:
+                    self._overview.add_event(event)
                 yield event
+        self._check_length()
         if self.tally.valid == 0:
             cause = self.tally.complaint
             raise ValueError(
@@ -58,19 +78,38 @@ class Sensing:
             )
         if self._annotator:
             self._annotator.write()
+        if self._overview:
+            self._plot(self._overview)
 
-    def _too_short(self) -> str:
-        return (
-            f"{self._path}: nothing was judged: its {len(self._source)} samples do not fill a "
-            f"window of {self._window}; give a smaller --window"
-        )
+    def _check_length(self) -> None:
+        if len(self._source) == 0:
+            raise ValueError(f"{self._path}: nothing was judged: no samples came")
+        if len(self._source) < self._window:
+            raise ValueError(
+                f"{self._path}: nothing was judged: its {len(self._source)} samples do not fill a "
+                f"window of {self._window}; give a smaller --window"
+            )
+
+    def _plot(self, overview: Overview) -> None:
+        from ..sensing.plot import Tuning, save_plot
+
+        source = self._source
+        center = source.center_frequency if len(source.tunings) == 1 else None
+        tuning = Tuning(source.sample_rate, center, source.real)
+        title = self._path.name.encode(errors="replace").decode()
+        caption = f"{text_report.facts(source)}; {plural(self.tally.events, 'event')}"
+        save_plot(self._args.plot, overview, tuning, title, caption)
 
     def _write_table(self, events: Iterator[Event], name: Path, output: TextIO) -> None:
         print(f"{name}: {text_report.facts(self._source)}", file=output)
         if note := text_report.frequency_note(self._source):
             print(note, file=output)
+        if self._live:
+            output.flush()
         for line in text_report.event_table(events, self._source):
             write_line(line, output)
+            if self._live:
+                output.flush()
         if self.tally.band:
             print(*text_report.band_table(self.tally.band, self._source), sep="\n", file=output)
         print(f"\n{text_report.summary(self.tally)}", file=output)
@@ -89,6 +128,8 @@ class Sensing:
             "occupied_windows": tally.occupied,
             "occupancy": tally.occupancy,
         }
+        if isinstance(self._source, Radio):
+            fields.update(gain=self._source.gain, overflows=self._source.gaps)
         if tally.band:
             fields["quietest"] = tally.band.quietest()._asdict()
             fields["subbands"] = [each._asdict() for each in tally.band.subbands()]

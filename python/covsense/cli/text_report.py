@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import Event
-from ..recordings import Recording
+from ..radio import Radio
 from .band import BandTally
 from .quantities import plural, prefix_for, with_unit
-from .scan import Tally
+from .scan import Source, Tally
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _BAR = 40  # characters for a subband that is always occupied
@@ -31,12 +31,12 @@ class _Unit(NamedTuple):
         return f"{value / self.scale:.{self.decimals}f}"
 
 
-def _units(recording: Recording) -> tuple[_Unit, _Unit]:
+def _units(source: Source) -> tuple[_Unit, _Unit]:
     """For centres and for widths."""
-    rate = recording.sample_rate
+    rate = source.sample_rate
     if not rate:
         return _Unit("", 1, 4), _Unit("", 1, 4)
-    highest = max(map(abs, recording.tunings), default=0) + rate / 2
+    highest = max(map(abs, source.tunings), default=0) + rate / 2
     prefix, scale = prefix_for(min(highest, 1e6))
     width_prefix, width_scale = prefix_for(min(rate / 10, 1e6))
     # Enough decimals for a ten-thousandth of the band.
@@ -44,39 +44,43 @@ def _units(recording: Recording) -> tuple[_Unit, _Unit]:
     return _Unit(f"{prefix}Hz", scale, decimals), _Unit(f"{width_prefix}Hz", width_scale, 2)
 
 
-def describe(path: Path, recording: Recording) -> str:
-    return f"{path.name}: {facts(recording)}"
+def describe(path: Path, source: Source) -> str:
+    return f"{path.name}: {facts(source)}"
 
 
-def facts(recording: Recording) -> str:
-    facts = [f"{len(recording)} {'real' if recording.real else 'complex'} samples"]
-    facts[0] += f" ({recording.encoding})"
-    if recording.channels > 1:
-        facts.append(f"{recording.channels} channels")
-    if rate := recording.sample_rate:
-        facts.append(f"{len(recording) / rate:.6g} s at {with_unit(rate, 'S/s')}")
-    tunings = [with_unit(tuning, "Hz") for tuning in sorted(recording.tunings)]
+def facts(source: Source) -> str:
+    """A live source has no length until its samples have come."""
+    length = len(source)
+    facts = [f"{length or ''} {'real' if source.real else 'complex'} samples".lstrip()]
+    facts[0] += f" ({source.encoding})"
+    if source.channels > 1:
+        facts.append(f"{source.channels} channels")
+    if rate := source.sample_rate:
+        facts.append((f"{length / rate:.6g} s " if length else "") + f"at {with_unit(rate, 'S/s')}")
+    tunings = [with_unit(tuning, "Hz") for tuning in sorted(source.tunings)]
     if len(tunings) > 1:
         facts.append(f"{len(tunings)} tunings from {tunings[0]} to {tunings[-1]}")
     elif tunings:
         facts.append(f"tuned to {tunings[0]}")
+    if isinstance(source, Radio):
+        facts.append(f"gain {source.gain:g} dB")
     return ", ".join(facts)
 
 
-def frequency_note(recording: Recording) -> str | None:
+def frequency_note(source: Source) -> str | None:
     """What the table's frequencies mean, unless they are the ones on the air."""
-    if recording.sample_rate is None:
+    if source.sample_rate is None:
         return "The sample rate is unknown (--rate), so frequencies are in cycles per sample."
-    if not recording.tunings:
+    if not source.tunings:
         return "The tuning is unknown (--freq), so frequencies are offsets from it."
     return None
 
 
-def event_table(events: Iterable[Event], recording: Recording) -> Iterator[str]:
+def event_table(events: Iterable[Event], source: Source) -> Iterator[str]:
     """A heading and a line for each event, as they come; nothing if there are no events."""
-    rate = recording.sample_rate
-    timed = any(segment.time is not None for segment in recording.segments)
-    center, width = _units(recording)
+    rate = source.sample_rate
+    timed = source.timed
+    center, width = _units(source)
     titles = ["start (s)", "length (ms)"] if rate else ["start (sample)", "length (samples)"]
     titles += [center.title("frequency"), width.title("bandwidth"), "SNR (dB)"]
 
@@ -100,9 +104,9 @@ def event_table(events: Iterable[Event], recording: Recording) -> Iterator[str]:
         yield "  ".join(cells).rstrip()
 
 
-def band_table(band: BandTally, recording: Recording) -> Iterator[str]:
+def band_table(band: BandTally, source: Source) -> Iterator[str]:
     """Each subband's occupancy, and the quietest."""
-    center = _units(recording)[0]
+    center = _units(source)[0]
     title = center.title("frequency")
     yield f"\nsubband  {title}  occupancy"
     for each in band.subbands():

@@ -57,7 +57,7 @@ def _open(path: Path, format: str | None, named: NameFacts) -> Recording:
     if stat.S_ISDIR(status.st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     if not stat.S_ISREG(status.st_mode):
-        raise ValueError("not a regular file; save the stream to a file first")
+        raise ValueError("not a regular file; give a stream to the command on standard input (-)")
     if status.st_size == 0:
         raise ValueError("the file is empty")
 
@@ -90,7 +90,7 @@ def _complete(
     segments = list(recording.segments)
     if frequency is not None:
         segments = [segment._replace(center_frequency=float(frequency)) for segment in segments]
-    if all(segment.time is None for segment in segments):
+    if not recording.timed:
         segments[0] = segments[0]._replace(time=named.time)
     if sample_rate is None:
         sample_rate = recording.sample_rate or named.sample_rate

@@ -69,6 +69,11 @@ class Recording:
         return self.segments[0].time
 
     @property
+    def timed(self) -> bool:
+        """Whether the time of any sample is known."""
+        return any(segment.time is not None for segment in self.segments)
+
+    @property
     def samples(self) -> np.ndarray:
         """All samples, read into memory at each use."""
         return self.read()

@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A receiver, through GNU Radio's gr-soapy."""
+
+import queue
+import re
+from collections.abc import Generator
+from typing import Any
+
+from gnuradio import gr
+
+from ..recordings.encoding import Encoding
+from .live import POLL_SECONDS, LiveSource, Piece
+from .tap import Tap
+
+SETTLE_SECONDS = 0.1  # dropped at the start, while the tuner and its DC correction settle
+STALL_SECONDS = 5
+_BUFFER = 2**20  # samples: few calls into Python, and room to wait for the GIL
+
+
+class Radio(LiveSource):
+    """Opens and tunes a radio's first channel. Its AGC is off, since it would move the noise.
+
+    `device` is SoapySDR's arguments, or only a driver's name. The gain is in dB, and the middle
+    of the radio's range unless given. The attributes hold what the radio made of each setting.
+    """
+
+    timed = True
+
+    def __init__(
+        self,
+        device: str,
+        sample_rate: float,
+        center_frequency: float,
+        gain: float | None = None,
+        duration: float | None = None,
+    ) -> None:
+        source = self._source = _open(device)
+        try:
+            _check(
+                "frequency (--freq)", center_frequency, source.get_frequency_range(0), 1e6, "MHz"
+            )
+            _check(
+                "sample rate (--rate)", sample_rate, source.get_sample_rate_range(0), 1e6, "MS/s"
+            )
+            gains = source.get_gain_range(0)
+            if gain is None:
+                gain = (gains.minimum() + gains.maximum()) / 2
+            # gr-soapy would only log a gain out of range, and keep the old one.
+            _check("gain (--gain)", gain, [gains], 1, "dB")
+            source.set_sample_rate(0, sample_rate)
+            source.set_frequency(0, center_frequency)
+            if source.has_gain_mode(0):
+                source.set_gain_mode(0, False)
+            source.set_gain(0, gain)
+            self.gain: float = source.get_gain(0)
+            actual = source.get_sample_rate(0), source.get_frequency(0)
+        except RuntimeError as error:
+            raise ValueError(f"the radio refused a setting ({error})") from error
+        super().__init__(Encoding("f", 32), *actual, duration)
+
+    def _pieces(self) -> Generator[Piece, None, None]:
+        assert self.sample_rate
+        graph = gr.top_block()
+        tap = Tap(self.sample_rate, round(SETTLE_SECONDS * self.sample_rate))
+        self._source.set_min_output_buffer(0, _BUFFER)
+        graph.connect(self._source, tap)
+        graph.start()
+        try:
+            idle_polls = 0
+            while not self._stopped:
+                try:
+                    yield tap.pieces.get(timeout=POLL_SECONDS)
+                    idle_polls = 0
+                except queue.Empty:
+                    # gr-soapy keeps running when its radio is unplugged.
+                    idle_polls += 1
+                    if idle_polls * POLL_SECONDS >= STALL_SECONDS:
+                        self.failure = f"the radio gave no samples for {STALL_SECONDS} s"
+                        return
+        finally:
+            tap.closed = True
+            graph.stop()
+            graph.wait()
+            graph.disconnect_all()
+
+
+def _open(device: str) -> Any:
+    arguments = f"driver={device}" if re.fullmatch(r"\w+", device) else device
+    # With no driver named, SoapySDR would search the network and take any device, or a sound card.
+    driver = re.search(r"(?:^|,)\s*driver\s*=\s*(\w+)", arguments)
+    if not driver:
+        raise ValueError("name the SoapySDR driver, as in rtlsdr or driver=rtlsdr,serial=00000001")
+    try:
+        from gnuradio import soapy
+    except ImportError as error:
+        raise ImportError(f"a radio needs GNU Radio's gr-soapy ({error})") from error
+    try:
+        return soapy.source(arguments, "fc32", 1, "", "", [""], [""])
+    except RuntimeError as error:
+        raise ValueError(
+            f"no radio could be opened ({error}). Check that it is plugged in, that no other "
+            f"program has it, and that SoapySDR's {driver[1]} module is installed; "
+            f"SoapySDRUtil --find=driver={driver[1]} lists what it sees"
+        ) from error
+
+
+def _check(name: str, value: float, ranges: list[Any], scale: float, unit: str) -> None:
+    spans = [(each.minimum(), each.maximum()) for each in ranges]
+    if spans and not any(low <= value <= high for low, high in spans):
+        allowed = ", ".join(
+            " to ".join(f"{edge / scale:.10g}" for edge in sorted(set(span))) for span in spans
+        )
+        raise ValueError(f"the {name} is {value / scale:.10g} {unit}; this radio takes {allowed}")
