@@ -63,4 +63,6 @@ documentation: |-
 
   Average: Average x Window should be 100 samples for each channel or more, and last 10 ms or more on a live radio.
 
+  Messages take time to arrive, so put a Throttle after a file.
+
 file_format: 1

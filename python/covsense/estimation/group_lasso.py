@@ -66,22 +66,23 @@ class GroupLasso:
     def _best_weight(
         self, matrix: np.ndarray, signal: Mixture, clutter: Mixture, noise: float
     ) -> float:
-        """The weight that does best on vectors simulated from the models, to within 20 %."""
+        """The weight that does best on vectors simulated from the models."""
         rng = np.random.default_rng(0)
         x = signal.draw(_TRIALS, rng, self._real)
         y = matrix @ (x + clutter.draw(_TRIALS, rng, self._real))
         y += np.sqrt(noise) * gaussian(rng, y.shape, self._real)
 
         def error(weight: float) -> float:
-            return float(powers_of(self._solve(y, weight, 1e-2, 400)[0] - x).sum())
+            return float(powers_of(self._solve(y, weight, 1e-3, 2000)[0] - x).sum())
 
         # The search starts where noise alone would just wake a typical signal group.
         energy = np.sum(np.abs(matrix @ self._dictionary) ** 2) / len(signal.factors)
         weight = 2 * float(np.sqrt(noise * energy)) or 1.0
         least = error(weight)
+        # Small weights are slow to solve, so a step down has to gain 1 %.
         for factor in (1 / 2, 2, 2**-0.5, 2**0.5):
             for _ in range(12):
-                if (trial := error(weight * factor)) > 0.999 * least:
+                if (trial := error(weight * factor)) > (0.99 if factor < 1 else 1) * least:
                     break
                 weight, least = weight * factor, trial
         return weight

@@ -54,16 +54,15 @@ class Mixture:
     def random(
         cls, size: int, models: int, rank: int, real: bool = False, seed: Any = None
     ) -> Mixture:
-        """Models on orthogonal random subspaces, with eigenvalues uniform between 0 and 1.
+        """Models on independent random subspaces, with eigenvalues uniform between 0 and 1.
 
         These are the models of Jain, Soni and Haupt's experiment (2013).
         """
         size = as_whole("size", size, 1, LARGEST)
-        models = as_whole("models", models, 1, size)
-        columns = models * as_whole("rank", rank, 1, size // models)
+        models, rank = as_whole("models", models, 1, LARGEST), as_whole("rank", rank, 1, size)
         rng = np.random.default_rng(seed)
-        basis = np.linalg.qr(gaussian(rng, (size, columns), real))[0]
-        return cls(np.hsplit(basis * np.sqrt(rng.random(columns)), models))
+        bases = (np.linalg.qr(gaussian(rng, (size, rank), real))[0] for _ in range(models))
+        return cls([basis * np.sqrt(rng.random(rank)) for basis in bases])
 
     def draw(self, count: int, seed: Any = None, real: bool | None = None) -> np.ndarray:
         """Random vectors, as (size, count). They are real if the factors are, unless stated."""

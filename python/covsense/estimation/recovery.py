@@ -43,7 +43,7 @@ class Recovery:
         method: str = "lmmse",
         noise: float = 1.0,
         weight: float | None = None,
-        tolerance: float = 1e-3,
+        tolerance: float = 1e-5,
         real: bool | None = None,
     ) -> None:
         require_choice("method", method, RECOVERY_METHODS)
