@@ -21,7 +21,11 @@ def test_a_model_comes_from_captures_a_file_or_a_variable(tmp_path, monkeypatch)
     learned = covsense.learn_lmmse("alone.npy", "mixed.npy", reference=2)
     learned.save("it's saved.json")
     ways = {
-        "captures": {"interference_capture": "alone.npy", "mixed_capture": "mixed.npy", "reference": "2"},
+        "captures": {
+            "interference_capture": "alone.npy",
+            "mixed_capture": "mixed.npy",
+            "reference": "2",
+        },
         "saved": {"file": "it's saved.json"},
         "given": {"model": "[[samp_rate, 0, 0, 0]]"},
     }
@@ -30,7 +34,10 @@ def test_a_model_comes_from_captures_a_file_or_a_variable(tmp_path, monkeypatch)
     named = {block["name"]: block for block in graph["blocks"]}
     named["constellation"].update(id="blocks_null_sink", parameters={"num_inputs": "5"})
     named["messages"]["parameters"] = {"state": "input"}
-    graph["blocks"].append(named["scene"] | {"name": "states", "id": "blocks_null_source", "parameters": {"type": "byte"}})
+    graph["blocks"].append(
+        named["scene"]
+        | {"name": "states", "id": "blocks_null_source", "parameters": {"type": "byte"}}
+    )
     graph["connections"].append(["states", "0", "messages", "1"])
     for port, (name, parameters) in enumerate(ways.items(), 2):
         graph["blocks"].append(named["estimator"] | {"name": name, "parameters": parameters})
