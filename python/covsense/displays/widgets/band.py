@@ -128,7 +128,8 @@ class Panel(parts.Frame):
             top = rectangle.bottom()  # time runs upwards
             corner = QtCore.QPointF(rectangle.right() + size.width() / 20, top - size.height())
             place = QtCore.QRectF(corner, size)
-            if spare and not any(map(place.intersects, taken)):
+            fits = place.right() < area.viewRect().right() and not any(map(place.intersects, taken))
+            if spare and fits:
                 taken.append(place)
                 label = spare.pop()
                 label.setText(f"{round(snr_db)} dB")
