@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Each block's YAML, through Companion's own model and code generator."""
 
+import inspect
 import os
 from pathlib import Path
 from unittest import mock
@@ -20,9 +21,10 @@ BLOCKS = sorted(
 @pytest.fixture(scope="module")
 def platform():
     application()
-    made = Platform(
-        name="test", prefs=gr.prefs(), version=gr.version(), version_parts=("3", "10", "0")
-    )
+    # Companion 3.10.12 needs the prefix, and 3.10.5 refuses it.
+    wanted = inspect.signature(Platform.Config).parameters
+    extra = {"install_prefix": gr.prefix()} if "install_prefix" in wanted else {}
+    made = Platform(gr.version(), version_parts=("3", "10", "0"), prefs=gr.prefs(), **extra)
     made.build_library(
         [*os.environ["GRC_BLOCKS_PATH"].split(":"), f"{gr.prefix()}/share/gnuradio/grc/blocks"]
     )
