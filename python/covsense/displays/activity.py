@@ -13,7 +13,7 @@ from .recorder import Recorder, check_range, entry, number_in
 from .view import View
 
 TRANSMITTERS = 8
-_PORT = pmt.intern("activity")
+_PORT, _START, _STOP = map(pmt.intern, ("activity", "start", "stop"))
 
 
 class activity_view(Recorder, View):
@@ -53,7 +53,10 @@ class activity_view(Recorder, View):
         return np.unpackbits(decisions, axis=1, bitorder="little")
 
     def on_report(self, message: Any) -> None:
-        event = str(entry(message, "event"))
+        kind = entry(message, "event")
+        if pmt.eq(kind, _START) or pmt.eq(kind, _STOP):  # nearly all, and the mask tells the same
+            return
+        event = str(kind)
         if event in ("crowded", "error"):
             self.trouble = str(entry(message, "reason"))
         elif event in ("transmitter", "retired"):

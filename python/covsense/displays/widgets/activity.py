@@ -32,6 +32,7 @@ class Panel(parts.Frame):
         self.grid.setColumnStretchFactor(1, 2)
         self.grid.setHorizontalSpacing(28)
         self._heard, self._since = np.zeros(len(_HUES), bool), 0
+        self._drawn: Any = None
 
     def refresh(self) -> None:
         trace, spectra = self.view.trace(), list(self.view.spectra)
@@ -42,7 +43,12 @@ class Panel(parts.Frame):
         self._since = trace.first_sample
         numbers = np.flatnonzero(self._heard)[::-1]  # from the bottom up
         self._draw_timeline(trace, numbers)
-        self._draw_spectra(trace, numbers, spectra)
+        # Spectra seldom change, and drawing holds the interpreter lock that the estimator needs.
+        shapes = [each is not None and each.tobytes() for each in spectra]
+        wanted = (list(numbers), shapes, trace.sample_rate, trace.center_frequency)
+        if wanted != self._drawn:
+            self._drawn = wanted
+            self._draw_spectra(trace, numbers, spectra)
         words = f"{len(numbers)} transmitter{'s' * (len(numbers) != 1)}"
         self.status.setText(self.view.trouble or (words if trace.judged.any() else "learning"))
 
