@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 from gnuradio import covsense
 
+# The command has no threads when it forks, but pytest has.
+pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+
 GOOD = ["night/a.cf32", "night/c.sigmf-meta", "night/late/d.cf32"]
 
 

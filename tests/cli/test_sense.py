@@ -74,7 +74,7 @@ def test_sigmf_retunes_and_gaps_split_events(command, scene):
     captures = [
         {"core:sample_start": 0, "core:frequency": 100e6},
         {"core:sample_start": 102_400, "core:frequency": 200e6},
-        {"core:sample_start": 230_400, "core:global_index": 999_999},
+        {"core:sample_start": 230_400, "core:frequency": 200e6, "core:global_index": 999_999},
     ]
     info = {"core:datatype": "cf32_le", "core:sample_rate": 1e6}
     Path("a.sigmf-meta").write_text(json.dumps({"global": info, "captures": captures}))

@@ -45,6 +45,7 @@ def test_every_datatype_matches_the_sigmf_library(tmp_path, datatype):
     np.testing.assert_allclose(read_recording(path).samples, expected, atol=2e-7)
 
 
+@pytest.mark.filterwarnings("ignore:2 capture.s., the first at sample 30")
 def test_captures_give_tuning_time_and_gaps(tmp_path):
     captures = [
         {
@@ -123,6 +124,7 @@ def test_flaws_that_do_not_affect_the_samples_are_tolerated(tmp_path, time):
         ({"num_channels": 0}, "core:num_channels"),
         ({"num_channels": 65}, "65 channels"),
         ({"trailing_bytes": 999}, "no whole sample"),
+        ({"dataset": "./b.dat"}, "same folder"),
         ({"captures": [{}]}, "core:sample_start"),
         ({"captures": [{"sample_start": 9}, {"sample_start": 0}]}, "order"),
     ],
@@ -153,6 +155,36 @@ def test_archives_that_must_be_unpacked(tmp_path, mode, cause):
             archive.add(write(tmp_path), name)
     with pytest.raises(ValueError, match=cause):
         read_recording(tmp_path / "b.sigmf")
+
+
+def test_what_is_assumed_or_ignored_gets_a_warning(tmp_path):
+    captures = [{"sample_start": 0, "frequency": 1e6}, {"sample_start": 10}]
+    with pytest.warns(UserWarning, match="sample 10, have no core:frequency"):
+        read_recording(write(tmp_path, captures=captures))
+    extensions = [{"name": name, "version": "1.0.0", "optional": name == "a"} for name in "ab"]
+    with pytest.warns(UserWarning, match="extension 'b'") as caught:
+        read_recording(write(tmp_path, extensions=extensions))
+    assert len(caught) == 1
+
+
+def test_a_leap_second_is_a_time(tmp_path):
+    path = write(tmp_path, captures=[{"sample_start": 0, "datetime": "2016-12-31T23:59:60.5Z"}])
+    assert read_recording(path).start_time == 1483228800.5  # 2017 began half a second before
+
+
+def test_metadata_published_alone_says_so(tmp_path):
+    write(tmp_path, metadata_only=True).with_suffix(".sigmf-data").unlink()
+    with pytest.raises(ValueError, match="metadata only"):
+        read_recording(tmp_path / "a.sigmf-meta")
+
+
+def test_an_archive_reads_the_dataset_that_its_metadata_names(tmp_path):
+    write(tmp_path, bytes(50))
+    write(tmp_path, bytes(range(100)), dataset="b.dat")
+    with tarfile.open(tmp_path / "b.sigmf", "w") as archive:
+        for name in ("a.sigmf-meta", "a.sigmf-data", "b.dat"):
+            archive.add(tmp_path / name, f"./deep/folder/{name}")
+    assert len(read_recording(tmp_path / "b.sigmf")) == 50
 
 
 def test_a_missing_library_gives_the_command_that_adds_it(tmp_path, monkeypatch):

@@ -19,6 +19,7 @@ from . import options
 from .progress import progress_bar, write_line
 from .quantities import plural
 from .sense_source import Sensing
+from .text_report import printable
 from .workers import cluster_workers, local_workers
 
 # Catching warnings is not safe between threads, which a cluster's workers have.
@@ -47,9 +48,9 @@ def sense_archive(args: argparse.Namespace) -> None:
         with progress_bar(len(paths), "file") as advance:
             for number, (path, outcome) in enumerate(zip(paths, outcomes, strict=True)):
                 for warning in outcome.warnings:
-                    warnings.warn(warning, stacklevel=1)
+                    warnings.warn(printable(warning), stacklevel=1)
                 if outcome.error:
-                    write_line(f"covsense: {outcome.error}", sys.stderr)
+                    write_line(f"covsense: {printable(outcome.error)}", sys.stderr)
                 if args.json:
                     _write_entry(path, outcome, number == 0, number == len(paths) - 1)
                 elif not outcome.error:

@@ -19,6 +19,7 @@ from .band import BandTally
 from .progress import progress_bar, samples_expected, write_line
 from .quantities import plural
 from .scan import Source, Tally, scan
+from .text_report import printable
 
 
 class Sensing:
@@ -96,12 +97,12 @@ class Sensing:
         source = self._source
         center = source.center_frequency if len(source.tunings) == 1 else None
         tuning = Tuning(source.sample_rate, center, source.real)
-        title = self._path.name.encode(errors="replace").decode()
+        title = printable(self._path.name)
         caption = f"{text_report.facts(source)}; {plural(self.tally.events, 'event')}"
         save_plot(self._args.plot, overview, tuning, title, caption)
 
     def _write_table(self, events: Iterator[Event], name: Path, output: TextIO) -> None:
-        print(f"{name}: {text_report.facts(self._source)}", file=output)
+        print(f"{printable(name)}: {text_report.facts(self._source)}", file=output)
         if note := text_report.frequency_note(self._source):
             print(note, file=output)
         if self._live:
@@ -114,7 +115,7 @@ class Sensing:
             print(*text_report.band_table(self.tally.band, self._source), sep="\n", file=output)
         print(f"\n{text_report.summary(self.tally)}", file=output)
         if self._annotator:
-            print(f"Annotated {self._annotator.path.name}", file=output)
+            print(f"Annotated {printable(self._annotator.path.name)}", file=output)
 
     def _fields(self, name: Path) -> json_report.Fields:
         tally = self.tally

@@ -2,6 +2,7 @@
 """Results for people: what was read, a table of events, and a summary."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -44,8 +45,13 @@ def _units(source: Source) -> tuple[_Unit, _Unit]:
     return _Unit(f"{prefix}Hz", scale, decimals), _Unit(f"{width_prefix}Hz", width_scale, 2)
 
 
+def printable(name: object) -> str:
+    """A file's name with its control characters escaped, so that a terminal does not obey them."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda m: ascii(m[0])[1:-1], str(name))
+
+
 def describe(path: Path, source: Source) -> str:
-    return f"{path.name}: {facts(source)}"
+    return f"{printable(path.name)}: {facts(source)}"
 
 
 def facts(source: Source) -> str:
@@ -130,4 +136,7 @@ def summary(tally: Tally) -> str:
 def _utc(time: float | None) -> str:
     if time is None:
         return "-"
-    return (_EPOCH + timedelta(seconds=time)).strftime("%Y-%m-%d %H:%M:%S.%f")[:-3]
+    try:
+        return (_EPOCH + timedelta(seconds=time)).strftime("%Y-%m-%d %H:%M:%S.%f")[:-3]
+    except OverflowError:  # past the year 9999
+        return "-"

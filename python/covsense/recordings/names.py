@@ -6,6 +6,8 @@ from datetime import datetime, timezone
 from decimal import Decimal
 from typing import NamedTuple
 
+from .recording import HIGHEST_HERTZ, LOWEST_RATE
+
 _EXTENSIONS = {
     "cf32": "cf32 fc32 cfile complex",
     "cf64": "cf64 fc64",
@@ -44,17 +46,28 @@ class NameFacts(NamedTuple):
 
 
 def parse_name(name: str) -> NameFacts:
+    """A number that no radio could have is something else, such as a serial number."""
+    format, rate, frequency, time = _read_name(name)
+    return NameFacts(
+        format,
+        rate if rate is not None and LOWEST_RATE <= rate <= HIGHEST_HERTZ else None,
+        frequency if frequency is not None and frequency <= HIGHEST_HERTZ else None,
+        time,
+    )
+
+
+def _read_name(name: str) -> NameFacts:
     format = _format_of(name.lower())
     if gqrx := _GQRX.search(name):
         if name.lower().endswith(".raw"):
             format = "cf32"
         rate, frequency = float(gqrx["rate"]), float(gqrx["frequency"])
-        return NameFacts(format, rate or None, frequency, _unix_time(gqrx["time"]))
+        return NameFacts(format, rate, frequency, _unix_time(gqrx["time"]))
     if urh := _URH.search(name):
-        return NameFacts(format, _value(urh[3], urh[4]) or None, _value(urh[1], urh[2]), None)
+        return NameFacts(format, _value(urh[3], urh[4]), _value(urh[1], urh[2]), None)
     stamp = _UTC_TIME.search(name)
     time = _unix_time(stamp[1]) if stamp else None
-    return NameFacts(format, _only_value(_RATE, name) or None, _only_value(_FREQUENCY, name), time)
+    return NameFacts(format, _only_value(_RATE, name), _only_value(_FREQUENCY, name), time)
 
 
 def _format_of(name: str) -> str | None:

@@ -14,7 +14,7 @@ from .misnamed import apparent_content
 from .names import NameFacts, parse_name
 from .npy_file import open_npy
 from .raw_file import open_raw
-from .recording import MAX_CHANNELS, Recording
+from .recording import HIGHEST_HERTZ, LOWEST_RATE, MAX_CHANNELS, Recording
 from .sigmf_file import open_sigmf
 from .wav_file import open_wav
 
@@ -101,8 +101,9 @@ def _complete(
 def _check(recording: Recording) -> None:
     if recording.channels > MAX_CHANNELS:
         raise ValueError(f"it has {recording.channels} channels; the most is {MAX_CHANNELS}")
-    if recording.sample_rate is not None and not 0 < recording.sample_rate < math.inf:
-        raise ValueError(f"sample_rate is {recording.sample_rate}; it must be finite and above 0")
+    rate = recording.sample_rate
+    if rate is not None and not LOWEST_RATE <= rate <= HIGHEST_HERTZ:
+        raise ValueError(f"sample_rate is {rate}; it must be {LOWEST_RATE:g} to {HIGHEST_HERTZ:g}")
     for tuning in recording.tunings:
         if not math.isfinite(tuning):
             raise ValueError(f"center_frequency is {tuning}; it must be finite")

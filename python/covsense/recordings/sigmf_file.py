@@ -6,6 +6,7 @@ fails on a last partial sample, and scales in its own way.
 """
 
 import json
+import re
 import tarfile
 import warnings
 from pathlib import Path, PurePosixPath
@@ -19,7 +20,10 @@ from .recording import Recording, Segment
 PAIR_SUFFIXES = (".sigmf-meta", ".sigmf-data")
 
 # Only the fields that are read are checked, so a flaw elsewhere does not refuse a capture.
-_GLOBAL_FIELDS = ("datatype", "sample_rate", "num_channels", "offset", "dataset", "trailing_bytes")
+_GLOBAL_FIELDS = (
+    *("datatype", "sample_rate", "num_channels", "offset"),
+    *("dataset", "trailing_bytes", "metadata_only"),
+)
 _CAPTURE_FIELDS = ("sample_start", "frequency", "datetime", "global_index", "header_bytes")
 
 Fields = dict[str, Any]
@@ -83,12 +87,16 @@ def _open_pair(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
         raise ValueError(f"its metadata, {meta.name}, is missing; give a raw format (--format)")
     with meta.open("rb") as file:
         info, captures = _parse_metadata(file)
-    data = _sibling(path, ".sigmf-data")
-    if "core:dataset" in info:
-        data = path.with_name(info["core:dataset"])
+    data = path.with_name(info.get("core:dataset") or _sibling(path, ".sigmf-data").name)
     if not data.is_file():
-        raise ValueError(f"its samples, {data.name}, are missing")
+        raise ValueError(f"its samples, {data.name}, are missing{_why_missing(info)}")
     return info, captures, _Dataset(data, 0, data.stat().st_size)
+
+
+def _why_missing(info: Fields) -> str:
+    if info.get("core:metadata_only"):
+        return ": it was published as metadata only"
+    return "; if they were renamed, change core:dataset" if "core:dataset" in info else ""
 
 
 def _sibling(path: Path, suffix: str) -> Path:
@@ -111,8 +119,10 @@ def _open_archive(path: Path) -> tuple[Fields, list[Fields], _Dataset]:
             f"not a whole, uncompressed SigMF archive ({error}); unpack it if it is compressed"
         ) from error
     data = metas[0].with_suffix(".sigmf-data")
-    if data not in files and "core:dataset" in info:
-        data = data.with_name(info["core:dataset"])
+    if "core:dataset" in info:
+        named = data.with_name(info["core:dataset"])
+        # The sigmf library renames the dataset that it archives, but not always this field.
+        data = data if data in files and named not in files else named
     if data not in files:
         raise ValueError(f"its samples, {data}, are missing or stored sparse; unpack the archive")
     return info, captures, _Dataset(path, files[data].offset_data, files[data].size)
@@ -131,7 +141,11 @@ def _parse_metadata(file: IO[bytes]) -> tuple[Fields, list[Fields]]:
         sigmf.SigMFFile({"global": info, "captures": captures, "annotations": []}).validate()
     except ValidationError as error:
         place = "/".join(map(str, error.absolute_path)) or "metadata"
-        raise ValueError(f"invalid SigMF {place}: {error.message}") from error
+        raise ValueError(f"invalid SigMF {place}: {error.message:.300}") from error
+    dataset = info.get("core:dataset")
+    if dataset is not None and (dataset in (".", "..") or re.search(r"[/\\]", dataset)):
+        raise ValueError(f"core:dataset is {dataset!r:.300}; it must name a file in the same folder")
+    _warn_of_extensions(metadata["global"].get("core:extensions"))
 
     unreadable = []
     for capture, time in zip(captures, times, strict=True):
@@ -146,15 +160,26 @@ def _parse_metadata(file: IO[bytes]) -> tuple[Fields, list[Fields]]:
     return info, captures
 
 
+def _warn_of_extensions(extensions: Any) -> None:
+    """Not an error: SigMF's schema describes "optional" both ways, and writers follow either."""
+    for each in extensions if isinstance(extensions, list) else ():
+        if isinstance(each, dict) and each.get("optional") is False:
+            warnings.warn(
+                f"ignoring the SigMF extension {each.get('name')!r}, which the file calls required",
+                stacklevel=7,
+            )
+
+
 def _unix_time(text: str) -> float | None:
     """None unless `text` is an ISO 8601 time with its zone."""
     from dateutil.parser import isoparse  # type: ignore[import-untyped]
 
+    text, leap_seconds = re.subn(r"(?<=\d\d:59):60", ":59", text)
     try:
         time = isoparse(text)
     except (ValueError, OverflowError):
         return None
-    return time.timestamp() if time.tzinfo else None
+    return time.timestamp() + leap_seconds if time.tzinfo else None
 
 
 def _select(fields: Fields, names: tuple[str, ...]) -> Fields:
@@ -174,7 +199,7 @@ def _segments(
 
     sample_bytes = dataset.size - int(info.get("core:trailing_bytes", 0))
     segments: list[Segment] = []
-    header_bytes, frequency, skew = 0, None, 0
+    header_bytes, frequency, skew, untuned = 0, None, 0, []
     for index, (start, capture) in enumerate(zip(starts, captures, strict=True)):
         header_bytes += int(capture.get("core:header_bytes", 0))
         stop = (sample_bytes - header_bytes) // frame_bytes
@@ -184,6 +209,8 @@ def _segments(
             frequency = float(capture["core:frequency"])
         if stop <= start:
             continue
+        if frequency is not None and "core:frequency" not in capture:
+            untuned.append(start)
         # The receiver's sample count runs ahead of the file's by the samples lost so far.
         first = capture.get("core:sample_start", start)
         previous_skew, skew = skew, capture.get("core:global_index", first) - first
@@ -195,4 +222,10 @@ def _segments(
             if before.time is not None and skew >= previous_skew:
                 time = before.time + (start - before.start + skew - previous_skew) / rate
         segments.append(Segment(start, stop, offset, frequency, time, after_gap))
+    if untuned:  # SigMF carries nothing over, but recorders often write only what changed
+        warnings.warn(
+            f"{len(untuned)} capture(s), the first at sample {untuned[0]}, have no core:frequency; "
+            "assuming the tuning before them",
+            stacklevel=5,
+        )
     return tuple(segments)
