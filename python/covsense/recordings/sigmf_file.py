@@ -144,7 +144,9 @@ def _parse_metadata(file: IO[bytes]) -> tuple[Fields, list[Fields]]:
         raise ValueError(f"invalid SigMF {place}: {error.message:.300}") from error
     dataset = info.get("core:dataset")
     if dataset is not None and (dataset in (".", "..") or re.search(r"[/\\]", dataset)):
-        raise ValueError(f"core:dataset is {dataset!r:.300}; it must name a file in the same folder")
+        raise ValueError(
+            f"core:dataset is {dataset!r:.300}; it must name a file in the same folder"
+        )
     _warn_of_extensions(metadata["global"].get("core:extensions"))
 
     unreadable = []

@@ -142,7 +142,8 @@ def _draw_events(axes: Any, overview: Overview, scales: _Scales) -> None:
         )
         start, stop = event.start * scales.per_sample, event.stop * scales.per_sample
         boxes.append(Rectangle((start, low), stop - start, high - low))
-    axes.add_collection(PatchCollection(boxes, facecolor="none", edgecolor=_FOUND, linewidth=1.1))
+    pen = np.interp(len(boxes), (100, 1000), (1.1, 0.3))  # a crowd of boxes would hide the picture
+    axes.add_collection(PatchCollection(boxes, facecolor="none", edgecolor=_FOUND, linewidth=pen))
 
 
 def _draw_spectrum(axes: Any, levels: NDArray[Any], scales: _Scales) -> None:
