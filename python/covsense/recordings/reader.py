@@ -36,7 +36,7 @@ def read_recording(
     file's name and the cause if it is not a capture.
 
     >>> recording = read_recording("g001_433.92M_250k.cu8")
-    >>> power = sum(np.vdot(x, x).real for x in recording.chunks()) / len(recording)
+    >>> power = sum((abs(x) ** 2).sum() for x in recording.chunks()) / len(recording)
     """
     path = Path(path)
     for name, value in (("sample_rate", sample_rate), ("center_frequency", center_frequency)):
