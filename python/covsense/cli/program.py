@@ -20,7 +20,7 @@ from .installation import build_facts
 
 # Each is a module with add_parser(subparsers) and run(args).
 SUBCOMMANDS = {
-    "sense": "list the transmissions in a capture",
+    "sense": "list the transmissions in captures, or from a radio",
     "count": "count the sources that an array hears",
     "activity": "tell overlapping transmitters apart",
     "calibrate": "measure a receiver's noise, to find weaker signals",
