@@ -15,6 +15,7 @@ factor_test::factor_test(int size, bool real)
     : d_size(size),
       d_real(real),
       d_solve(size),
+      d_solve_half(size / 2),
       d_limits(size),
       d_noise(Eigen::ArrayXXf::Ones(size, size))
 {
@@ -43,6 +44,26 @@ int factor_test::count(const cmatrix& correlation,
     return rank;
 }
 
+// Two halves of the array share only the sources, so their canonical correlations past the
+// rank are a misfit that no noise powers remove.
+double factor_test::least_misfit(const cmatrix& correlation, int rank)
+{
+    const int half = d_size / 2, rest = d_size - half;
+    if (rank >= half)
+        return 0;
+    d_first.compute(correlation.topLeftCorner(half, half));
+    d_second.compute(correlation.bottomRightCorner(rest, rest));
+    // Single precision is not to be trusted beside a source 30 dB over the noise.
+    for (const auto* each : { &d_first, &d_second })
+        if (each->info() != Eigen::Success || each->matrixLLT().diagonal().real().minCoeff() < 0.03f)
+            return 0;
+    d_between = correlation.topRightCorner(half, rest);
+    d_first.matrixL().solveInPlace(d_between);
+    d_second.matrixU().solveInPlace<Eigen::OnTheRight>(d_between);
+    d_canonical = d_between.lazyProduct(d_between.adjoint());
+    return -(1 - d_solve_half(d_canonical).tail(half - rank).min(0.999)).log().sum();
+}
+
 // The test is of the least misfit over the noise powers, so any powers that pass will do.
 bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
 {
@@ -59,7 +80,7 @@ bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
     };
     if (misfit(d_solve(scale_by(d_noise.col(rank)))) <= d_limits[rank])
         return true;
-    if (rank == 0)
+    if (rank == 0 || bartlett * least_misfit(correlation, rank) > d_limits[rank])
         return false;
 
     Eigen::ArrayXf noise = Eigen::ArrayXf::Ones(d_size);

@@ -3,6 +3,8 @@
 
 #include "../algebra/eigenvalues.h"
 
+#include <Eigen/Cholesky>
+
 namespace gr::covsense::kernel {
 
 //! Maximum-likelihood factor analysis: sources over noise of any power in each channel.
@@ -22,15 +24,17 @@ public:
 
 private:
     double freedoms(int rank) const;
+    double least_misfit(const cmatrix& correlation, int rank);
     bool fits(const cmatrix& correlation, double snapshots, int rank);
 
     const int d_size;
     const bool d_real;
-    eigenvalue_solver d_solve;
+    eigenvalue_solver d_solve, d_solve_half;
     double d_alpha = 0;
     Eigen::ArrayXd d_limits; //!< by rank
     Eigen::ArrayXXf d_noise; //!< (channel, rank): the last powers that fitted
-    cmatrix d_scaled;
+    cmatrix d_scaled, d_between, d_canonical;
+    Eigen::LLT<cmatrix> d_first, d_second;
 };
 
 } // namespace gr::covsense::kernel

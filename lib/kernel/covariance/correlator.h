@@ -27,6 +27,9 @@ public:
         return &d_sums[(a * d_channels + b) * d_pitch];
     }
 
+//! From one pair's sums to the next's.
+    int pitch() const { return d_pitch; }
+
 private:
     void sum_channels(const float* const* rows);
     void load(const float* const* rows, std::int64_t from, int count);

@@ -20,7 +20,8 @@ estimator::estimator(const moment_layout& layout)
                layout.shape.window,
                layout.shape.real),
       d_heads(layout.matrix_lags - 1, layout.shape.channels),
-      d_tails(d_heads.rows(), d_heads.cols())
+      d_tails(d_heads.rows(), d_heads.cols()),
+      d_diagonals(layout.matrix_lags)
 {
     if (layout.spectrum_lags > lags_across(layout))
         d_along.emplace(1, layout.spectrum_lags, layout.shape.window, layout.shape.real);
@@ -49,22 +50,15 @@ const float* const* estimator::without_means(const float* const* rows)
     const geometry& shape = d_layout.shape;
     d_centred.resize(shape.window * shape.floats_per_sample(), shape.channels);
     d_centred_rows.resize(shape.channels);
-    const auto centre = [&](auto sample, int c) {
-        using row = Eigen::Array<decltype(sample), Eigen::Dynamic, 1>;
-        const Eigen::Map<const row> x(reinterpret_cast<const decltype(sample)*>(rows[c]),
-                                      shape.window);
-
-        Eigen::Map<row>(reinterpret_cast<decltype(sample)*>(&d_centred(0, c)),
-                        shape.window) = x - mean_of(x.data(), shape.window);
+    for (int c = 0; c < shape.channels; ++c) {
+        const cfloat mean = shape.real ? mean_of(rows[c], shape.window) * cfloat(1, 1)
+                                       : mean_of(reinterpret_cast<const cfloat*>(rows[c]), shape.window);
+        simd::subtract_offset(rows[c], d_centred.rows(), mean, &d_centred(0, c));
         d_centred_rows[c] = &d_centred(0, c);
-    };
-    for (int c = 0; c < shape.channels; ++c)
-        shape.real ? centre(float(), c) : centre(cfloat(), c);
+    }
     return d_centred_rows.data();
 }
 
-// An entry is its lag's sum over the window, less a few products at the two ends. Each
-// step down a diagonal drops one more product at the head, and one fewer at the tail.
 void estimator::fill_matrix(const float* const* rows, cmatrix& out)
 {
     const geometry& shape = d_layout.shape;
@@ -80,25 +74,50 @@ void estimator::fill_matrix(const float* const* rows, cmatrix& out)
             d_tails(n, c) = sample(snapshots + n);
         }
     }
-    const double scale = 1.0 / snapshots;
-    for (int a = 0; a < shape.channels; ++a)
-        for (int b = 0; b < shape.channels; ++b)
-            for (int k = a < b; k < lags; ++k) {
-                const auto product = [&](const Eigen::ArrayXXcd& end, int j) {
-                    return end(j + k, a) * std::conj(end(j, b));
-                };
-                cdouble sum = d_across.sums(a, b)[k];
-                for (int j = 0; j + k < lags - 1; ++j)
-                    sum -= product(d_tails, j);
-                for (int j = 0; j + k < lags; ++j) {
-                    if (j > 0)
-                        sum += product(d_tails, j - 1) - product(d_heads, j - 1);
-                    const cfloat value(sum.real() * scale,
-                                       a == b && k == 0 ? 0 : sum.imag() * scale);
-                    out(b * lags + j, a * lags + j + k) = std::conj(value);
-                    out(a * lags + j + k, b * lags + j) = value;
-                }
-            }
+    if (lags == 1) {
+        const Eigen::Map<const Eigen::ArrayXcd, 0, Eigen::InnerStride<>> sums(
+            d_across.sums(0, 0), out.size(), d_across.pitch());
+        out.reshaped<Eigen::RowMajor>() = (sums * (1.0 / snapshots)).cast<cfloat>();
+    } else {
+        for (int a = 0; a < shape.channels; ++a)
+            for (int b = 0; b < shape.channels; ++b)
+                fill_pair(a, b, out);
+    }
+    out.diagonal().imag().setZero();
+}
+
+// An entry is its lag's sum over the window, less a few products at the two ends. Each
+// step down a diagonal drops one more product at the head, and one fewer at the tail.
+void estimator::fill_pair(int a, int b, cmatrix& out)
+{
+    constexpr int band = 8; // rows that are mirrored together, a cache line at a time
+    const int lags = d_layout.matrix_lags, first = a < b;
+    const double scale = 1.0 / (d_layout.shape.window - lags + 1);
+    const cdouble *const head = &d_heads(0, a), *const tail = &d_tails(0, a);
+    cdouble* const sum = d_diagonals.data();
+    std::copy_n(d_across.sums(a, b), lags, sum);
+    for (int j = 0; j < lags - 1; ++j) {
+        const cdouble last = std::conj(d_tails(j, b));
+        for (int k = 0; j + k < lags - 1; ++k)
+            sum[k] -= tail[j + k] * last;
+    }
+    auto upper = out.block(b * lags, a * lags, lags, lags),
+         lower = out.block(a * lags, b * lags, lags, lags);
+    for (int top = 0; top < lags; top += band) {
+        const int bottom = std::min(lags, top + band);
+        for (int j = top; j < bottom; ++j) {
+            for (int k = first; j + k < lags; ++k)
+                upper(j, j + k) = cfloat(std::conj(sum[k]) * scale);
+            if (j == lags - 1)
+                break;
+            const cdouble gained = std::conj(d_tails(j, b)), lost = std::conj(d_heads(j, b));
+            for (int k = 0; j + k < lags - 1; ++k)
+                sum[k] += tail[j + k] * gained - head[j + k] * lost;
+        }
+        for (int i = top; i < lags; ++i)
+            for (int j = top; j < std::min(bottom, i + 1 - first); ++j)
+                lower(i, j) = std::conj(upper(j, i));
+    }
 }
 
 } // namespace gr::covsense::kernel

@@ -46,6 +46,16 @@ std::complex<float> sum_about(const float* x, int blocks, std::complex<float> or
              sum_of(hn::OddEven(sums.part[0], zero)) };
 }
 
+void subtract_offset(const float* x, std::int64_t floats, std::complex<float> offset, float* out)
+{
+    const vec offsets = hn::OddEven(hn::Set(d, offset.imag()), hn::Set(d, offset.real()));
+    std::int64_t n = 0;
+    for (; n + lanes <= floats; n += lanes)
+        hn::StoreU(hn::Sub(hn::LoadU(d, x + n), offsets), d, out + n);
+    for (; n < floats; ++n)
+        out[n] = x[n] - (n % 2 ? offset.imag() : offset.real());
+}
+
 line_pair weighted_sums(const float* x, int blocks, const float* weights)
 {
     // The slope is split into a part between blocks and a part within them.
@@ -106,6 +116,12 @@ namespace gr::covsense::kernel::simd {
 HWY_EXPORT(weighted_sums);
 HWY_EXPORT(subtract_and_scale);
 HWY_EXPORT(sum_about);
+HWY_EXPORT(subtract_offset);
+
+void subtract_offset(const float* x, std::int64_t floats, std::complex<float> offset, float* out)
+{
+    HWY_DYNAMIC_DISPATCH(subtract_offset)(x, floats, offset, out);
+}
 
 std::complex<float> sum_about(const float* x, int blocks, std::complex<float> origin)
 {

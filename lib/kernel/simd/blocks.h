@@ -3,6 +3,7 @@
 
 #include <array>
 #include <complex>
+#include <cstdint>
 
 //! Passes over interleaved samples in short blocks, for conditioning.
 namespace gr::covsense::kernel::simd {
@@ -18,6 +19,9 @@ struct line_pair {
 
 //! The sum of x - origin, over pairs of floats.
 std::complex<float> sum_about(const float* x, int blocks, std::complex<float> origin);
+
+//! Writes x - offset, over pairs of floats and any odd one.
+void subtract_offset(const float* x, std::int64_t floats, std::complex<float> offset, float* out);
 
 //! The sums of w x (as level) and w t x (as slope), with a weight w for each block.
 line_pair weighted_sums(const float* x, int blocks, const float* weights);

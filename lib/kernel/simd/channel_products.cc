@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "products.h"
 
+
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/simd/channel_products.cc"
 #include <hwy/foreach_target.h>
@@ -12,16 +14,6 @@
 // of a conj(b), and a swapped(b) to its imaginary part once the even lanes are negated.
 HWY_BEFORE_NAMESPACE();
 namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
-
-template <bool Complex>
-struct pair_sum {
-    vec re, im;
-
-    HWY_INLINE std::complex<double> total() const
-    {
-        return { sum_of(re), Complex ? sum_of(hn::OddEven(im, hn::Neg(im))) : 0 };
-    }
-};
 
 //! Calls step(load) for each vector of the rows; the last one overlaps, and is masked.
 template <class Step>
@@ -37,21 +29,20 @@ HWY_INLINE void each_vector(int floats, Step step)
         });
 }
 
-//! Height rows from \p top against Width rows from \p left; if the same, the lower
-//! triangle.
+//! Height rows against Width rows; if they are the same rows, the lower triangle.
 template <bool Complex, int Height, int Width, bool Triangle>
-void add_tile(const float* const* rows,
-              int top,
-              int left,
-              int floats,
-              std::complex<double>* sums,
-              int channels)
+void add_tile(const float* const* rows, int top, int left, int floats, std::complex<double>* sums, int channels)
 {
     const float *down[Height], *across[Width];
     std::copy_n(rows + top, Height, down);
     std::copy_n(rows + left, Width, across);
-    pair_sum<Complex> tile[Height * Width];
-    UNROLLED for (auto& sum : tile) sum.re = sum.im = hn::Zero(d);
+    constexpr int parts = Complex ? 2 : 1,
+                  pairs = Triangle ? Height * (Height + 1) / 2 : Height * Width;
+    const auto place = [](int i, int j) {
+        return parts * ((Triangle ? i * (i + 1) / 2 : i * Width) + j);
+    };
+    vec tile[parts * pairs];
+    UNROLLED for (vec& sum : tile) sum = hn::Zero(d);
     each_vector(floats, [&](auto load) HWY_ATTR __attribute__((always_inline)) {
         vec a[Height];
         UNROLLED for (int i = 0; i < Height; ++i) a[i] = load(down[i]);
@@ -61,16 +52,19 @@ void add_tile(const float* const* rows,
                       swapped = hn::Reverse2(d, b);
             UNROLLED for (int i = Triangle ? j : 0; i < Height; ++i)
             {
-                auto& sum = tile[i * Width + j];
-                sum.re = hn::MulAdd(a[i], b, sum.re);
+                vec* const sum = tile + place(i, j);
+                sum[0] = hn::MulAdd(a[i], b, sum[0]);
                 if (Complex && !(Triangle && i == j))
-                    sum.im = hn::MulAdd(a[i], swapped, sum.im);
+                    sum[1] = hn::MulAdd(a[i], swapped, sum[1]);
             }
         }
     });
-    UNROLLED for (int t = 0; t < Height * Width;
-                  ++t) if (!Triangle || t % Width <= t / Width)
-        sums[(top + t / Width) * channels + left + t % Width] += tile[t].total();
+    if constexpr (Complex)
+        UNROLLED for (int t = 1; t < 2 * pairs; t += 2) tile[t] = hn::OddEven(tile[t], hn::Neg(tile[t]));
+    const lane_sums<parts * pairs> total(tile);
+    UNROLLED for (int i = 0; i < Height; ++i)
+        UNROLLED for (int j = 0; j < (Triangle ? i + 1 : Width); ++j)
+            sums[(top + i) * channels + left + j] += std::complex<double>(total.of[place(i, j)], Complex ? total.of[place(i, j) + 1] : 0);
 }
 
 //! Up to Height rows from \p top, against themselves and every row before them.
@@ -108,6 +102,7 @@ HWY_AFTER_NAMESPACE();
 namespace gr::covsense::kernel::simd {
 
 HWY_EXPORT(add_channel_products);
+
 
 void add_channel_products(const float* const* rows,
                           int channels,

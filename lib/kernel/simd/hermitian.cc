@@ -119,29 +119,31 @@ void bisect(const float* diagonal,
             float* values,
             float* work)
 {
-    const vec one = hn::Set(d, 1);
+    const vec zero = hn::Zero(d), one = hn::Set(d, 1);
     for (int i = 0; i < size; i += lanes) {
         hn::StoreU(hn::Zero(d), d, values + i);
         hn::StoreU(hn::Sub(hn::Set(d, size - 1), hn::Iota(d, i)), d, work + i);
     }
-    for (int halving = 0; halving < 24; ++halving) {
-        bound /= 2;
+    // Three probes quarter each interval. Their divisions overlap, so they cost as one.
+    for (int round = 0; round < 12; ++round) {
+        bound /= 4;
+        const vec step = hn::Set(d, 2 * bound);
         for (int i = 0; i < size; i += lanes) {
             // The negative pivots of T - x I count the eigenvalues below x.
-            const vec x = hn::LoadU(d, values + i);
-            vec pivot = one, below = hn::Zero(d);
-            for (int j = 0; j < size; ++j) {
-                pivot = hn::Sub(hn::Sub(hn::Set(d, diagonal[j]), x),
-                                hn::Div(hn::Set(d, off_squared[j]), pivot));
-                below =
-                    hn::Add(below, hn::IfThenElseZero(hn::Lt(pivot, hn::Zero(d)), one));
-            }
-            const auto too_high = hn::Gt(below, hn::LoadU(d, work + i));
-            hn::StoreU(
-                hn::Add(x,
-                        hn::IfThenElse(too_high, hn::Set(d, -bound), hn::Set(d, bound))),
-                d,
-                values + i);
+            const vec middle = hn::LoadU(d, values + i);
+            const vec x[] = { hn::Sub(middle, step), middle, hn::Add(middle, step) };
+            vec pivot[] = { one, one, one }, below[] = { zero, zero, zero };
+            for (int j = 0; j < size; ++j)
+                UNROLLED for (int p = 0; p < 3; ++p)
+                {
+                    pivot[p] = hn::Sub(hn::Sub(hn::Set(d, diagonal[j]), x[p]),
+                                       hn::Div(hn::Set(d, off_squared[j]), pivot[p]));
+                    below[p] = hn::Add(below[p], hn::IfThenElseZero(hn::Lt(pivot[p], zero), one));
+                }
+            vec move = hn::Set(d, 3 * bound);
+            UNROLLED for (const vec count : below)
+                move = hn::Sub(move, hn::IfThenElseZero(hn::Gt(count, hn::LoadU(d, work + i)), step));
+            hn::StoreU(hn::Add(middle, move), d, values + i);
         }
     }
 }

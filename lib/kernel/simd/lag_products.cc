@@ -32,37 +32,43 @@ struct values {
         }
     }
 
-    HWY_INLINE std::complex<double> total() const
-    {
-        return { sum_of(re), Complex ? sum_of(im) : 0 };
-    }
-};
+    };
 
-//! a moved on by i against b moved back by j * Height is lag i + j * Height.
-template <bool Complex, int Height>
-void lag_products(planes a, planes b, int count, int lags, std::complex<double>* sums)
+//! Height x Width lags from \p k: a moved on by i against b moved back by j * Height is
+//! lag i + j * Height.
+template <bool Complex, int Height, int Width>
+void add_lag_tile(planes a, planes b, int count, int k, std::complex<double>* sums)
 {
     using column = values<Complex>;
-    for (int k = 0; k < lags; k += 2 * Height) {
-        column tile[2 * Height];
-        UNROLLED for (auto& sum : tile) sum = column::zero();
-        for (int n = 0; n < count; n += lanes) {
-            const column near = column::load(b, n), far = column::load(b, n - Height);
-            UNROLLED for (int i = 0; i < Height; ++i)
-            {
-                const column ahead = column::load(a, n + k + i);
-                tile[i].add(ahead, near);
-                tile[i + Height].add(ahead, far);
-            }
+    constexpr int size = Height * Width;
+    column tile[size];
+    UNROLLED for (auto& sum : tile) sum = column::zero();
+    for (int n = 0; n < count; n += lanes) {
+        column behind[Width];
+        UNROLLED for (int j = 0; j < Width; ++j) behind[j] = column::load(b, n - j * Height);
+        UNROLLED for (int i = 0; i < Height; ++i)
+        {
+            const column ahead = column::load(a, n + k + i);
+            UNROLLED for (int j = 0; j < Width; ++j) tile[i + j * Height].add(ahead, behind[j]);
         }
-        UNROLLED for (int t = 0; t < 2 * Height; ++t) sums[k + t] += tile[t].total();
     }
+    constexpr int parts = Complex ? 2 : 1;
+    vec flat[parts * size];
+    UNROLLED for (int t = 0; t < parts * size; ++t) flat[t] = t % parts ? tile[t / parts].im : tile[t / parts].re;
+    const lane_sums<parts * size> total(flat);
+    for (int t = 0; t < size; ++t)
+        sums[k + t] += std::complex<double>(total.of[parts * t], Complex ? total.of[parts * t + 1] : 0);
 }
 
 void add_lag_products(planes a, planes b, int count, int lags, std::complex<double>* sums)
 {
-    (a.im ? lag_products<true, tile_height>
-          : lag_products<false, 4>)(a, b, count, lags, sums);
+    int k = 0;
+    for (; a.im && k < lags; k += 2 * tile_height)
+        add_lag_tile<true, tile_height, 2>(a, b, count, k, sums);
+    for (; k + 4 * tile_height <= lags; k += 4 * tile_height)
+        add_lag_tile<false, 4, tile_height>(a, b, count, k, sums);
+    if (k < lags)
+        add_lag_tile<false, 4, 2>(a, b, count, k, sums);
 }
 
 void split(const float* samples, int count, planes to)

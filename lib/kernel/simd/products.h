@@ -23,7 +23,7 @@ struct planes {
     }
 };
 
-//! The lag kernels work on multiples of this many lags, and read as far before sample 0.
+//! The lag kernels work on multiples of this many lags, and read up to widest samples before sample 0.
 constexpr int lag_tile = 8;
 
 //! Copies \p count interleaved samples into one row.
@@ -31,7 +31,7 @@ void split(const float* samples, int count, planes to);
 
 /*!
  * Adds the sum of a[n + k] conj(b[n]) over \p count values of n to sums[k], for k below
- * \p lags. Some k start and stop up to lag_tile samples early, so consecutive calls tile.
+ * \p lags. Some k start and stop up to widest samples early, so consecutive calls tile.
  * \p count is a multiple of widest, and \p lags of lag_tile.
  */
 void add_lag_products(
