@@ -54,8 +54,9 @@ def test_a_neighbour_40_db_stronger_neither_leaks_nor_hides(rng):
 def test_simultaneous_transmitters_are_separate_events(rng):
     x = noise(rng, N) + filling(rng, 5, 6, -2, (INDEX >= 40) & (INDEX < 90))
     x += filling(rng, 20, 3, 6) + filling(rng, 30, 1, 0, INDEX >= 60)
+    received = cheap_receiver(2 * x) * np.repeat([1, 3, 0.5, 1], N // 4)
     events = sorted(
-        sense(x * np.repeat([1, 3, 0.5, 1], N // 4), sample_rate=S).events,
+        covsense.sense_channels(received, S, W, 0.01, sample_rate=S).events,
         key=lambda e: e.frequency,
     )
     assert [(e.frequency, e.bandwidth, e.standing) for e in events] == [

@@ -44,8 +44,8 @@ int factor_test::count(const cmatrix& correlation,
     return rank;
 }
 
-// Two halves of the array share only the sources, so their canonical correlations past the
-// rank are a misfit that no noise powers remove.
+// Two halves of the array share only the sources, so their canonical correlations past
+// the rank are a misfit that no noise powers remove.
 double factor_test::least_misfit(const cmatrix& correlation, int rank)
 {
     const int half = d_size / 2, rest = d_size - half;
@@ -55,7 +55,8 @@ double factor_test::least_misfit(const cmatrix& correlation, int rank)
     d_second.compute(correlation.bottomRightCorner(rest, rest));
     // Single precision is not to be trusted beside a source 30 dB over the noise.
     for (const auto* each : { &d_first, &d_second })
-        if (each->info() != Eigen::Success || each->matrixLLT().diagonal().real().minCoeff() < 0.03f)
+        if (each->info() != Eigen::Success ||
+            each->matrixLLT().diagonal().real().minCoeff() < 0.03f)
             return 0;
     d_between = correlation.topRightCorner(half, rest);
     d_first.matrixL().solveInPlace(d_between);

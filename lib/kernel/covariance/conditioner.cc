@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "conditioner.h"
 
+#include <gnuradio/covsense/kernel/conditioning.h>
+
 namespace gr::covsense::kernel {
 
 namespace {
@@ -212,6 +214,27 @@ void conditioner::subtract(const float* x,
         out[i] = d_gains[whole] *
                  (x[i] - line.level[i % 2] - float(i / 2) * line.slope[i % 2]);
         d_energies[whole] += out[i] * out[i];
+    }
+}
+
+void condition_windows(const cfloat* samples,
+                       std::int64_t windows,
+                       std::int64_t window,
+                       cfloat* clean,
+                       float* unevenness)
+{
+    geometry shape;
+    shape.window = window;
+    shape.lags = 1;
+    shape.validate();
+    conditioner conditioning(shape);
+    for (std::int64_t k = 0; k < windows; ++k) {
+        const auto* row = reinterpret_cast<const float*>(samples + k * window);
+        condition found;
+        std::copy_n(*conditioning.run(&row, found),
+                    2 * window,
+                    reinterpret_cast<float*>(clean + k * window));
+        unevenness[k] = found.sound ? found.unevenness : NAN;
     }
 }
 

@@ -27,8 +27,8 @@ public:
         return &d_sums[(a * d_channels + b) * d_pitch];
     }
 
-//! From one pair's sums to the next's.
-    int pitch() const { return d_pitch; }
+    //! There is one lag, and the pairs' sums lie together as a Hermitian matrix.
+    bool is_matrix() const { return d_pitch == 1; }
 
 private:
     void sum_channels(const float* const* rows);

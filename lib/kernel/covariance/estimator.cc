@@ -51,8 +51,9 @@ const float* const* estimator::without_means(const float* const* rows)
     d_centred.resize(shape.window * shape.floats_per_sample(), shape.channels);
     d_centred_rows.resize(shape.channels);
     for (int c = 0; c < shape.channels; ++c) {
-        const cfloat mean = shape.real ? mean_of(rows[c], shape.window) * cfloat(1, 1)
-                                       : mean_of(reinterpret_cast<const cfloat*>(rows[c]), shape.window);
+        const cfloat mean =
+            shape.real ? mean_of(rows[c], shape.window) * cfloat(1, 1)
+                       : mean_of(reinterpret_cast<const cfloat*>(rows[c]), shape.window);
         simd::subtract_offset(rows[c], d_centred.rows(), mean, &d_centred(0, c));
         d_centred_rows[c] = &d_centred(0, c);
     }
@@ -74,10 +75,9 @@ void estimator::fill_matrix(const float* const* rows, cmatrix& out)
             d_tails(n, c) = sample(snapshots + n);
         }
     }
-    if (lags == 1) {
-        const Eigen::Map<const Eigen::ArrayXcd, 0, Eigen::InnerStride<>> sums(
-            d_across.sums(0, 0), out.size(), d_across.pitch());
-        out.reshaped<Eigen::RowMajor>() = (sums * (1.0 / snapshots)).cast<cfloat>();
+    if (d_across.is_matrix()) {
+        const Eigen::Map<const Eigen::ArrayXcd> sums(d_across.sums(0, 0), out.size());
+        Eigen::Map<Eigen::ArrayXcf>(out.data(), out.size()) = (sums * (1.0 / snapshots)).cast<cfloat>();
     } else {
         for (int a = 0; a < shape.channels; ++a)
             for (int b = 0; b < shape.channels; ++b)
@@ -93,7 +93,7 @@ void estimator::fill_pair(int a, int b, cmatrix& out)
     constexpr int band = 8; // rows that are mirrored together, a cache line at a time
     const int lags = d_layout.matrix_lags, first = a < b;
     const double scale = 1.0 / (d_layout.shape.window - lags + 1);
-    const cdouble *const head = &d_heads(0, a), *const tail = &d_tails(0, a);
+    const cdouble *const head = d_heads.col(a).data(), *const tail = d_tails.col(a).data();
     cdouble* const sum = d_diagonals.data();
     std::copy_n(d_across.sums(a, b), lags, sum);
     for (int j = 0; j < lags - 1; ++j) {
@@ -110,7 +110,8 @@ void estimator::fill_pair(int a, int b, cmatrix& out)
                 upper(j, j + k) = cfloat(std::conj(sum[k]) * scale);
             if (j == lags - 1)
                 break;
-            const cdouble gained = std::conj(d_tails(j, b)), lost = std::conj(d_heads(j, b));
+            const cdouble gained = std::conj(d_tails(j, b)),
+                          lost = std::conj(d_heads(j, b));
             for (int k = 0; j + k < lags - 1; ++k)
                 sum[k] += tail[j + k] * gained - head[j + k] * lost;
         }

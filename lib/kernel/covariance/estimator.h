@@ -25,7 +25,7 @@ private:
     correlator d_across;               //!< between all channels, for the matrix
     std::optional<correlator> d_along; //!< of one channel, if the spectrum has more lags
     Eigen::ArrayXXcd d_heads, d_tails; //!< (sample, channel): the window's two ends
-    Eigen::ArrayXcd d_diagonals; //!< by lag, at the row being filled
+    Eigen::ArrayXcd d_diagonals;       //!< by lag, at the row being filled
 };
 
 } // namespace gr::covsense::kernel

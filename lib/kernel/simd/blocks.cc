@@ -46,7 +46,10 @@ std::complex<float> sum_about(const float* x, int blocks, std::complex<float> or
              sum_of(hn::OddEven(sums.part[0], zero)) };
 }
 
-void subtract_offset(const float* x, std::int64_t floats, std::complex<float> offset, float* out)
+void subtract_offset(const float* x,
+                     std::int64_t floats,
+                     std::complex<float> offset,
+                     float* out)
 {
     const vec offsets = hn::OddEven(hn::Set(d, offset.imag()), hn::Set(d, offset.real()));
     std::int64_t n = 0;
@@ -118,7 +121,10 @@ HWY_EXPORT(subtract_and_scale);
 HWY_EXPORT(sum_about);
 HWY_EXPORT(subtract_offset);
 
-void subtract_offset(const float* x, std::int64_t floats, std::complex<float> offset, float* out)
+void subtract_offset(const float* x,
+                     std::int64_t floats,
+                     std::complex<float> offset,
+                     float* out)
 {
     HWY_DYNAMIC_DISPATCH(subtract_offset)(x, floats, offset, out);
 }

@@ -21,7 +21,10 @@ struct line_pair {
 std::complex<float> sum_about(const float* x, int blocks, std::complex<float> origin);
 
 //! Writes x - offset, over pairs of floats and any odd one.
-void subtract_offset(const float* x, std::int64_t floats, std::complex<float> offset, float* out);
+void subtract_offset(const float* x,
+                     std::int64_t floats,
+                     std::complex<float> offset,
+                     float* out);
 
 //! The sums of w x (as level) and w t x (as slope), with a weight w for each block.
 line_pair weighted_sums(const float* x, int blocks, const float* weights);

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "products.h"
 
-
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/simd/channel_products.cc"
 #include <hwy/foreach_target.h>
@@ -31,7 +29,12 @@ HWY_INLINE void each_vector(int floats, Step step)
 
 //! Height rows against Width rows; if they are the same rows, the lower triangle.
 template <bool Complex, int Height, int Width, bool Triangle>
-void add_tile(const float* const* rows, int top, int left, int floats, std::complex<double>* sums, int channels)
+void add_tile(const float* const* rows,
+              int top,
+              int left,
+              int floats,
+              std::complex<double>* sums,
+              int channels)
 {
     const float *down[Height], *across[Width];
     std::copy_n(rows + top, Height, down);
@@ -60,11 +63,13 @@ void add_tile(const float* const* rows, int top, int left, int floats, std::comp
         }
     });
     if constexpr (Complex)
-        UNROLLED for (int t = 1; t < 2 * pairs; t += 2) tile[t] = hn::OddEven(tile[t], hn::Neg(tile[t]));
+        UNROLLED for (int t = 1; t < 2 * pairs; t += 2) tile[t] =
+            hn::OddEven(tile[t], hn::Neg(tile[t]));
     const lane_sums<parts * pairs> total(tile);
     UNROLLED for (int i = 0; i < Height; ++i)
         UNROLLED for (int j = 0; j < (Triangle ? i + 1 : Width); ++j)
-            sums[(top + i) * channels + left + j] += std::complex<double>(total.of[place(i, j)], Complex ? total.of[place(i, j) + 1] : 0);
+            sums[(top + i) * channels + left + j] += std::complex<double>(
+                total.of[place(i, j)], Complex ? total.of[place(i, j) + 1] : 0);
 }
 
 //! Up to Height rows from \p top, against themselves and every row before them.
@@ -102,7 +107,6 @@ HWY_AFTER_NAMESPACE();
 namespace gr::covsense::kernel::simd {
 
 HWY_EXPORT(add_channel_products);
-
 
 void add_channel_products(const float* const* rows,
                           int channels,

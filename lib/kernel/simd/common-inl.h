@@ -18,7 +18,8 @@ constexpr int tile_height = lanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 
 static HWY_INLINE float sum_of(vec v) { return hn::GetLane(hn::SumOfLanes(d, v)); }
 
-//! Adds neighbouring lanes until each of Span vectors, Count of them given, has its share.
+//! Adds neighbouring lanes until each of Span vectors, Count of them given, has its
+//! share.
 template <int Count, int Span>
 static HWY_INLINE vec folded(const vec* v)
 {
@@ -28,7 +29,8 @@ static HWY_INLINE vec folded(const vec* v)
         return *v;
     } else {
         const vec low = folded<Count, Span / 2>(v),
-                  high = folded<Count - Span / 2, Span / 2>(v + std::min(Count, Span / 2));
+                  high =
+                      folded<Count - Span / 2, Span / 2>(v + std::min(Count, Span / 2));
         return hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low));
     }
 }

@@ -138,11 +138,12 @@ void bisect(const float* diagonal,
                 {
                     pivot[p] = hn::Sub(hn::Sub(hn::Set(d, diagonal[j]), x[p]),
                                        hn::Div(hn::Set(d, off_squared[j]), pivot[p]));
-                    below[p] = hn::Add(below[p], hn::IfThenElseZero(hn::Lt(pivot[p], zero), one));
+                    below[p] = hn::Add(below[p],
+                                       hn::IfThenElseZero(hn::Lt(pivot[p], zero), one));
                 }
             vec move = hn::Set(d, 3 * bound);
-            UNROLLED for (const vec count : below)
-                move = hn::Sub(move, hn::IfThenElseZero(hn::Gt(count, hn::LoadU(d, work + i)), step));
+            UNROLLED for (const vec count : below) move = hn::Sub(
+                move, hn::IfThenElseZero(hn::Gt(count, hn::LoadU(d, work + i)), step));
             hn::StoreU(hn::Add(middle, move), d, values + i);
         }
     }

@@ -31,8 +31,7 @@ struct values {
             im = hn::NegMulAdd(a.re, b.im, hn::MulAdd(a.im, b.re, im));
         }
     }
-
-    };
+};
 
 //! Height x Width lags from \p k: a moved on by i against b moved back by j * Height is
 //! lag i + j * Height.
@@ -45,19 +44,23 @@ void add_lag_tile(planes a, planes b, int count, int k, std::complex<double>* su
     UNROLLED for (auto& sum : tile) sum = column::zero();
     for (int n = 0; n < count; n += lanes) {
         column behind[Width];
-        UNROLLED for (int j = 0; j < Width; ++j) behind[j] = column::load(b, n - j * Height);
+        UNROLLED for (int j = 0; j < Width; ++j) behind[j] =
+            column::load(b, n - j * Height);
         UNROLLED for (int i = 0; i < Height; ++i)
         {
             const column ahead = column::load(a, n + k + i);
-            UNROLLED for (int j = 0; j < Width; ++j) tile[i + j * Height].add(ahead, behind[j]);
+            UNROLLED for (int j = 0; j < Width; ++j) tile[i + j * Height].add(ahead,
+                                                                              behind[j]);
         }
     }
     constexpr int parts = Complex ? 2 : 1;
     vec flat[parts * size];
-    UNROLLED for (int t = 0; t < parts * size; ++t) flat[t] = t % parts ? tile[t / parts].im : tile[t / parts].re;
+    UNROLLED for (int t = 0; t < parts * size; ++t) flat[t] =
+        t % parts ? tile[t / parts].im : tile[t / parts].re;
     const lane_sums<parts * size> total(flat);
     for (int t = 0; t < size; ++t)
-        sums[k + t] += std::complex<double>(total.of[parts * t], Complex ? total.of[parts * t + 1] : 0);
+        sums[k + t] += std::complex<double>(total.of[parts * t],
+                                            Complex ? total.of[parts * t + 1] : 0);
 }
 
 void add_lag_products(planes a, planes b, int count, int lags, std::complex<double>* sums)

@@ -23,7 +23,8 @@ struct planes {
     }
 };
 
-//! The lag kernels work on multiples of this many lags, and read up to widest samples before sample 0.
+//! The lag kernels work on multiples of this many lags, and read up to widest samples
+//! before sample 0.
 constexpr int lag_tile = 8;
 
 //! Copies \p count interleaved samples into one row.

@@ -6,7 +6,7 @@ void bind_kernels(py::module_& module);
 void bind_blocks(py::module_& module);
 void bind_counting(py::module_& module);
 void bind_channels(py::module_& module);
-void bind_slot_spectra(py::module_& module);
+void bind_spectra(py::module_& module);
 void bind_trispectrum(py::module_& module);
 void bind_estimation(py::module_& module);
 void bind_activity_decoder(py::module_& module);
@@ -21,7 +21,7 @@ PYBIND11_MODULE(covsense_python, module)
     bind_blocks(module);
     bind_counting(module);
     bind_channels(module);
-    bind_slot_spectra(module);
+    bind_spectra(module);
     bind_trispectrum(module);
     bind_estimation(module);
     bind_activity_decoder(module);

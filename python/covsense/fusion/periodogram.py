@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._native import native
 from ..sensing.profile import NoiseProfile
 
 _LONGEST_SEGMENT = 1024  # the lags of a profile
-_RUN, _LOUD = 16, 2.4  # as the C++ conditioner limits impulses
+
 _EVEN = 1.05  # an even envelope measures within a few percent of 1
 
 
@@ -23,10 +24,9 @@ class Periodogram:
 
         self._transform = fft.fft
         self.segments = -(-window // _LONGEST_SEGMENT)
-        self.length = window // self.segments // _RUN * _RUN
+        self.length = window // self.segments // 16 * 16  # a length that transforms quickly
         ramp = np.arange(self.length) - (self.length - 1) / 2
         ramp /= np.linalg.norm(ramp)
-        self._ramp = ramp.astype(np.complex64)
         self.of_white = (1 - np.abs(np.fft.fft(ramp)) ** 2 / self.length).astype(np.float32)
 
     def expected(self, profile: NoiseProfile) -> NDArray[Any]:
@@ -41,39 +41,17 @@ class Periodogram:
 
         The share is below 1 for an uneven envelope, and 0 for a row that cannot be measured.
         """
-        used = x[:, : self.segments * self.length]
+        used = np.ascontiguousarray(x[:, : self.segments * self.length]).reshape(1, -1)
+        clean, unevenness = native.condition_windows(used, self.length)
         with np.errstate(all="ignore"):
-            return self._measure(self._without_line(used.reshape(len(x), self.segments, -1)))
-
-    def _measure(self, rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        energies = _run_energies(rows)
-        middle = energies.shape[1] // 2
-        limits = _LOUD * np.partition(energies, middle)[:, middle, None]
-        loud = np.flatnonzero((energies > limits).any(axis=1))
-        if len(loud):
-            gains = np.sqrt(limits[loud] / np.maximum(energies[loud], limits[loud]))
-            gains = gains.repeat(_RUN).reshape(len(loud), self.segments, -1)
-            # An impulse biased the line, so fit it again to the rest.
-            limited = gains * rows[loud]
-            bias = limited - self._without_line(limited)
-            rows[loud] = self._without_line(limited - gains * bias)
-            energies[loud] = _run_energies(rows[loud])
-        level = energies.mean(axis=1, keepdims=True)
-        unevenness = np.square(energies / level).mean(axis=1) / (1 + 1 / _RUN)
-        bins = self._transform(rows, norm="ortho", overwrite_x=True)
-        spectra = np.square(bins.real) + np.square(bins.imag)
-        spectra = spectra.sum(axis=1) * (_RUN / self.segments / level)
-        weights = np.where(unevenness > _EVEN, 1 / unevenness, 1)
+            bins = self._transform(clean.reshape(len(x), self.segments, -1), overwrite_x=True)
+            powers = np.square(bins.real) + np.square(bins.imag)
+            levels = powers.mean(axis=2)
+            total = levels.sum(axis=1, keepdims=True)
+            spectra = powers.sum(axis=1) / total
+            shares = np.square(levels / total) * unevenness.reshape(levels.shape)
+            unevenness = self.segments * shares.sum(axis=1)
+            weights = np.where(unevenness > _EVEN, 1 / unevenness, 1)
         unusable = ~np.isfinite(spectra.sum(axis=1) + unevenness)
         spectra[unusable], weights[unusable] = 1, 0
         return spectra, weights
-
-    def _without_line(self, rows: NDArray[Any]) -> NDArray[Any]:
-        rows = rows - rows.mean(axis=2, keepdims=True)
-        rows -= (rows * self._ramp).sum(axis=2, keepdims=True) * self._ramp
-        return rows
-
-
-def _run_energies(rows: NDArray[Any]) -> NDArray[Any]:
-    runs = rows.view(np.float32).reshape(len(rows), -1, 2 * _RUN)
-    return np.einsum("wrn,wrn->wr", runs, runs)

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import permutations, product
 from numbers import Real as Number
 from typing import NamedTuple
 
@@ -77,6 +78,7 @@ def decompose_slices(
         activity = candidate.activity[:, candidate.activity.any(axis=0)]
         blocks = np.zeros((activity.shape[1], bins, bins))
         blocks[:, f, v] = blocks[:, v, f] = search.blocks(activity)
+        _untangle(activity, blocks, precision, weight)
         fit = _from_eigenvectors(values, precision, activity, blocks, ranks, weight)
         _refine(fit, search, weight, keep_ranks=ranks is not None)
         fits.append(fit)
@@ -143,6 +145,26 @@ def _finalists(search: StateSearch, count: int | None, bins: int) -> list[Candid
             break
         beam = grown
     return [each for each in beam if each.misfit <= beam[0].misfit + bins**2]
+
+
+def _untangle(activity: Mask, blocks: Real, precision: Real, weight: float) -> None:
+    """Among activities that fit exactly alike, moves to one whose blocks have lower ranks.
+
+    Wherever one transmitter is on, another that is always on, or always off, can be flipped.
+    """
+    whitening = (activity.T @ precision**2) ** 0.25
+
+    def rank(block: Real, owner: int) -> float:
+        strengths = np.linalg.eigvalsh(block * np.outer(whitening[owner], whitening[owner]))
+        return np.count_nonzero(np.abs(strengths) > 1.5 * weight)
+
+    for _, (one, other) in product(range(2), permutations(range(len(blocks)), 2)):
+        beside = activity[activity[:, one], other]
+        if beside.all() or not beside.any():
+            changed = blocks[one] + (1 if beside.all() else -1) * blocks[other]
+            if 0 < rank(changed, one) < rank(blocks[one], one):
+                blocks[one] = changed
+                activity[:, other] ^= activity[:, one]
 
 
 def _from_eigenvectors(
