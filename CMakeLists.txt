@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(COVSENSE_WERROR "Treat compiler warnings as errors" OFF)
+option(COVSENSE_TESTS "Build the C++ tests, as scripts/sanitize does" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +21,9 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${COVSENSE_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
 add_subdirectory(python)
+if(COVSENSE_TESTS)
+    add_subdirectory(tests/cpp)
+endif()
 install(DIRECTORY grc/ DESTINATION ${COVSENSE_SHARE_DIR}/grc/blocks FILES_MATCHING PATTERN "*.yml")
 install(
     DIRECTORY examples/
