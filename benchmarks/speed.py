@@ -135,6 +135,9 @@ def counting(_: int) -> Iterator[Row]:
         name, textbook = f"{channels} x {window}", partial(baselines.mdl, window=window)
         ours = partial(covsense.count_sources, x, window)
         yield on_array(f"`count_sources`, {name}", "NumPy MDL", x, ours, partial(textbook, x))
+        if window == 200:
+            ours = partial(ours, method="mdl", noise="white")
+            yield on_array(f"The same, mdl", "NumPy MDL", x, ours, partial(textbook, x))
         if channels == 4:
             for name, chain in (
                 ("Source Counter", [covsense.source_counter(4)]),

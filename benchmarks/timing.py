@@ -35,7 +35,7 @@ def repeating(x: np.ndarray, chain: Sequence[Any], buffer: int = 0) -> Any:
     for port, row in enumerate(np.atleast_2d(x)):
         source = blocks.vector_source_c(row.tolist(), True)
         if buffer:
-            source.set_min_output_buffer(buffer)
+            source.set_min_output_buffer(0, buffer)
         graph.connect(source, (chain[0], port))
     outputs = chain[-1].output_signature()
     end = [blocks.null_sink(outputs.sizeof_stream_item(0))] if outputs.min_streams() else []

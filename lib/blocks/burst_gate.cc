@@ -24,7 +24,7 @@ public:
           d_margin(margin)
     {
         want_large_buffers();
-        set_min_output_buffer(65536);
+        set_min_output_buffer(0, 65536);
     }
 
     bool start() override

@@ -39,6 +39,8 @@ private:
     const int d_size;
     pmt::pmt_t d_stated, d_tagged; //!< geometries, or null
     std::int64_t d_items = 0, d_stated_step = 0;
+    bool d_column_major = false;
+    std::vector<gr_complex> d_row_major;
 };
 
 } // namespace gr::covsense

@@ -43,6 +43,12 @@ const pmt::pmt_t& origin_key()
     return key;
 }
 
+const pmt::pmt_t& column_major_key()
+{
+    static const pmt::pmt_t key = pmt::intern("column_major");
+    return key;
+}
+
 pmt::pmt_t to_pmt(const kernel::geometry& shape, std::int64_t first_sample)
 {
     kernel::geometry copy = shape;

@@ -14,6 +14,8 @@ kernel::geometry read_geometry(const pmt::pmt_t& value, std::int64_t& first_samp
 
 //! Beside a tag moved to a window's item: the tuple (key, value, its sample's index).
 const pmt::pmt_t& origin_key();
+//! An entry of the geometry tag, true if the matrices are in that order.
+const pmt::pmt_t& column_major_key();
 
 //! Tells the timeline of rx_freq, rx_rate and rx_time. Throws if the value is unusable.
 void follow(kernel::timeline& stream,

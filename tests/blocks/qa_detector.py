@@ -17,6 +17,14 @@ class qa_detector(gr_unittest.TestCase):
         np.testing.assert_array_equal(run.outputs[2], expected.statistic)
         np.testing.assert_array_equal(run.outputs[3], expected.threshold)
 
+    def test_column_major_matrices_do_not_mirror_the_band(self):
+        rows, columns = (
+            Run(X, covsense.covariance(column_major=order), covsense.detector(16), port="events")
+            for order in (False, True)
+        )
+        self.assertGreater(rows.events[0]["frequency"], 0.1)
+        self.assertEqual(columns.events, rows.events)
+
     def test_its_defaults_suit_a_receiver_with_a_large_offset(self):
         tags = [tag(0, "rx_rate", 1e5), tag(0, "rx_time", 50.0), tag(150_000, "rx_freq", 1e8)]
         chain = covsense.covariance(1, 32), covsense.detector(32)

@@ -17,7 +17,10 @@ factor_test::factor_test(int size, bool real)
       d_solve(size),
       d_solve_half(size / 2),
       d_limits(size),
-      d_noise(Eigen::ArrayXXf::Ones(size, size))
+      d_noise(Eigen::ArrayXXf::Ones(size, size)),
+      // Any columns will do that no array is blind to.
+      d_start(Eigen::ArrayXf::LinSpaced(size * size, 1, size * size).square().sin().reshaped(size, size).cast<cfloat>()),
+      d_images(size, size)
 {
 }
 
@@ -65,6 +68,23 @@ double factor_test::least_misfit(const cmatrix& correlation, int rank)
     return -(1 - d_solve_half(d_canonical).tail(half - rank).min(0.999)).log().sum();
 }
 
+// Subspace iteration. With the noise's level taken off, a few steps are enough.
+void factor_test::follow_sources(int rank, float noise_level, int steps)
+{
+    auto sources = d_sources.leftCols(rank), images = d_images.leftCols(rank);
+    for (int step = 0; step < steps; ++step) {
+        for (int k = 0; k < rank; ++k) {
+            auto next = images.col(k);
+            next = d_scaled.lazyProduct(sources.col(k)) - noise_level * sources.col(k);
+            for (int pass = 0; pass < 2; ++pass)
+                for (int j = 0; j < k; ++j)
+                    next -= sources.col(j).dot(next) * sources.col(j);
+            sources.col(k) = next.normalized();
+        }
+    }
+    images = d_scaled.lazyProduct(sources);
+}
+
 // The test is of the least misfit over the noise powers, so any powers that pass will do.
 bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
 {
@@ -87,7 +107,7 @@ bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
     Eigen::ArrayXf noise = Eigen::ArrayXf::Ones(d_size);
     double before = HUGE_VAL;
     for (int round = 0; round < most_rounds; ++round) {
-        const auto [values, vectors] = decompose(scale_by(noise).cast<cdouble>());
+        const Eigen::ArrayXd& values = d_solve(scale_by(noise));
         const double now = misfit(values);
         if (now <= d_limits[rank]) {
             d_noise.col(rank) = noise;
@@ -97,10 +117,12 @@ bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
             break;
         before = now;
         // Each channel's noise follows the power that the noise subspace leaves in it.
-        const Eigen::MatrixXd weights = vectors.rightCols(d_size - rank).cwiseAbs2();
-        const Eigen::ArrayXd seen =
-            weights * values.tail(d_size - rank).max(1e-9).matrix();
-        noise *= (seen / weights.rowwise().sum().array().max(1e-12)).cast<float>();
+        if (round == 0)
+            d_sources = d_start;
+        follow_sources(rank, values.tail(d_size - rank).mean(), round == 0 ? 4 : 2);
+        const auto sources = d_sources.leftCols(rank).array(), images = d_images.leftCols(rank).array();
+        const Eigen::ArrayXf seen = d_scaled.diagonal().real().array() - (images * sources.conjugate()).real().rowwise().sum();
+        noise *= seen.max(1e-9f) / (1 - sources.abs2().rowwise().sum()).max(1e-6f);
         noise = (noise / noise.maxCoeff()).max(1e-4f);
     }
     return false;

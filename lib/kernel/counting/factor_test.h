@@ -25,6 +25,7 @@ public:
 private:
     double freedoms(int rank) const;
     double least_misfit(const cmatrix& correlation, int rank);
+    void follow_sources(int rank, float noise_level, int steps);
     bool fits(const cmatrix& correlation, double snapshots, int rank);
 
     const int d_size;
@@ -33,6 +34,8 @@ private:
     double d_alpha = 0;
     Eigen::ArrayXd d_limits; //!< by rank
     Eigen::ArrayXXf d_noise; //!< (channel, rank): the last powers that fitted
+    const Eigen::MatrixXcf d_start;
+    Eigen::MatrixXcf d_sources, d_images; //!< orthonormal columns, and d_scaled times them
     cmatrix d_scaled, d_between, d_canonical;
     Eigen::LLT<cmatrix> d_first, d_second;
 };

@@ -17,15 +17,14 @@ public:
 private:
     const float* const* without_means(const float* const* rows);
     void fill_matrix(const float* const* rows, cmatrix& out);
-    void fill_pair(int a, int b, cmatrix& out);
+    
 
     const moment_layout d_layout;
     Eigen::ArrayXXf d_centred; //!< a column for each channel, if DC is removed
     std::vector<const float*> d_centred_rows;
     correlator d_across;               //!< between all channels, for the matrix
     std::optional<correlator> d_along; //!< of one channel, if the spectrum has more lags
-    Eigen::ArrayXXcd d_heads, d_tails; //!< (sample, channel): the window's two ends
-    Eigen::ArrayXcd d_diagonals;       //!< by lag, at the row being filled
+    simd::plane_buffer d_ends, d_work;
 };
 
 } // namespace gr::covsense::kernel

@@ -95,6 +95,9 @@ void add_channel_products(const float* const* rows,
                           int floats,
                           std::complex<double>* sums)
 {
+    // Five antennas are common, and their triangle just fits 32 registers.
+    if (channels == 5 && !real && tile_height == 4)
+        return add_tile<true, 5, 5, true>(rows, 0, 0, floats, sums, channels);
     for (int top = 0; top < channels; top += tile_height)
         (real ? add_band<false, tile_height>
               : add_band<true, tile_height>)(rows, top, floats, sums, channels);

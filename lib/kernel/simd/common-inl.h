@@ -3,7 +3,7 @@
 // guard.
 
 // Indices become constants, so that the arrays they index live in registers.
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 
 HWY_BEFORE_NAMESPACE();
 namespace gr::covsense::kernel::simd::HWY_NAMESPACE {

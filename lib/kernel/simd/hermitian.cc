@@ -7,38 +7,10 @@
 #include <hwy/highway.h>
 
 #include "common-inl.h"
+#include "complex-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
-
-struct complex {
-    vec re, im;
-
-    static HWY_INLINE complex load(const planes& x, int at)
-    {
-        return { hn::LoadU(d, x.re + at), hn::LoadU(d, x.im + at) };
-    }
-    static HWY_INLINE complex all(const planes& x, int at)
-    {
-        return { hn::Set(d, x.re[at]), hn::Set(d, x.im[at]) };
-    }
-    HWY_INLINE void store(const planes& x, int at) const
-    {
-        hn::StoreU(re, d, x.re + at);
-        hn::StoreU(im, d, x.im + at);
-    }
-    HWY_INLINE complex first(int count) const
-    {
-        const auto keep = hn::FirstN(d, count);
-        return { hn::IfThenElseZero(keep, re), hn::IfThenElseZero(keep, im) };
-    }
-    //! This less a conj(b).
-    HWY_INLINE complex less(const complex& a, const complex& b) const
-    {
-        return { hn::NegMulAdd(a.im, b.im, hn::NegMulAdd(a.re, b.re, re)),
-                 hn::MulAdd(a.re, b.im, hn::NegMulAdd(a.im, b.re, im)) };
-    }
-};
 
 //! The real part of a^H b.
 HWY_INLINE float dot(const planes& a, const planes& b, int count)

@@ -48,6 +48,23 @@ void add_channel_products(const float* const* rows,
                           int floats,
                           std::complex<double>* sums);
 
+//! A channel's first and last lags - 1 samples, followed by widest zeros.
+struct window_ends {
+    planes head, tail;
+};
+
+//! Two lags x lags blocks of a Hermitian matrix that mirror each other.
+struct mirrored_blocks {
+    std::complex<float>*upper, *lower;
+    std::ptrdiff_t stride;
+};
+
+/*!
+ * Turns the sums of a[n + k] conj(b[n]), in the first of the three rows of \p work, into
+ * the diagonals from \p first below the lower block's own, and mirrors them.
+ */
+void fill_diagonals(const window_ends& a, const window_ends& b, int lags, int first, planes work, const mirrored_blocks& out);
+
 /*!
  * For spectra of consecutive zero-padded half blocks, adds
  * (a[f] + (-1)^f a_next[f]) conj(b[f]) to sums[f]. \p count is a multiple of widest.

@@ -17,7 +17,7 @@ from .messages import matrix_message
 
 _PORTS = ("interference", "mixed")
 _BYTES = {"interference": 0, "mixed": 1, "hold": 2, "start": 3}
-_GEOMETRY = pmt.intern("covsense_geometry")
+_GEOMETRY, _HOP, _COLUMN_MAJOR = map(pmt.intern, ("covsense_geometry", "hop", "column_major"))
 
 
 class covariance_messages(gr.sync_block):
@@ -41,6 +41,7 @@ class covariance_messages(gr.sync_block):
         for port in _PORTS:
             self.message_port_register_out(pmt.intern(port))
         self._hop: int | None = None  # new samples in each matrix, if a tag has told
+        self._column_major = False
         self._sums = np.zeros((2, self._channels**2), complex)
         self._counts, self._started = [0, 0], False
         # The newest matrix waits for the state of the next.
@@ -54,19 +55,18 @@ class covariance_messages(gr.sync_block):
     def work(self, inputs: list[Any], outputs: list[Any]) -> int:
         count = len(inputs[0])
         for tag in self.get_tags_in_window(0, 0, count, _GEOMETRY):
-            hop = (
-                pmt.dict_ref(tag.value, pmt.intern("hop"), pmt.PMT_NIL)
-                if pmt.is_dict(tag.value)
-                else pmt.PMT_NIL
-            )
+            stated = tag.value if pmt.is_dict(tag.value) else pmt.make_dict()
+            hop, order = (pmt.dict_ref(stated, key, pmt.PMT_F) for key in (_HOP, _COLUMN_MAJOR))
             self._hop = pmt.to_long(hop) if pmt.is_integer(hop) else None
+            self._column_major = pmt.is_true(order)
         fresh = (
             np.minimum(inputs[1], _BYTES["hold"])
             if self._wired
             else np.full(count, _BYTES[self._state])
         )
 
-        matrices = np.concatenate([self._waiting, inputs[0]])
+        arrived = inputs[0].conj() if self._column_major else inputs[0]
+        matrices = np.concatenate([self._waiting, arrived])
         states = np.concatenate([self._recent if len(self._recent) else fresh[:1], fresh])
         self._waiting, self._recent = matrices[-1:], states[-2:]
         before, now, after = states[:-2], states[1:-1], states[2:]
