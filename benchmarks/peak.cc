@@ -20,7 +20,8 @@ int main(int argc, char**)
 #pragma GCC unroll 12
             for (vector& sum : sums)
                 sum = sum * factor + factor;
-        const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        const std::chrono::duration<double> taken =
+            std::chrono::steady_clock::now() - start;
         best = std::min(best, taken.count());
     }
     std::cout << double(chains) * steps * LANES / best << '\n';

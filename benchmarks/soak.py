@@ -23,7 +23,10 @@ PERIOD = 4_194_301
 CHAINS: dict[str, Callable[[], tuple[int, list[Any]]]] = {
     "spectrum_sensor": lambda: (1, [covsense.spectrum_sensor(pfa=0.01)]),
     "detector": lambda: (1, [covsense.covariance(), covsense.detector(16, pfa=0.01)]),
-    "change_detector": lambda: (1, [covsense.covariance(lags=4), covsense.change_detector(4, pfa=0.01)]),
+    "change_detector": lambda: (
+        1,
+        [covsense.covariance(lags=4), covsense.change_detector(4, pfa=0.01)],
+    ),
     "channel_sensor": lambda: (1, [covsense.channel_sensor(pfa=0.01)]),
     "source_counter": lambda: (4, [covsense.source_counter(4)]),
     "rank_estimator": lambda: (4, [covsense.covariance(4, 1), covsense.rank_estimator(4)]),
@@ -35,7 +38,9 @@ CHAINS: dict[str, Callable[[], tuple[int, list[Any]]]] = {
 
 class AlarmCounter(gr.sync_block):
     def __init__(self, item_bytes: int) -> None:
-        super().__init__("alarms", [np.int32 if item_bytes == 4 else (np.uint8, (item_bytes,))], None)
+        super().__init__(
+            "alarms", [np.int32 if item_bytes == 4 else (np.uint8, (item_bytes,))], None
+        )
         self.counts = np.zeros(2)
 
     def work(self, inputs: list[np.ndarray], _: Any) -> int:

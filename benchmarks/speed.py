@@ -75,7 +75,9 @@ def covariance(lanes: int) -> Iterator[Row]:
         yield row._replace(limit=limits.covariance(x, lags, lanes) if lags < 100 else row.limit)
     product = PythonBlock(partial(baselines.matrices, lags=1, window=1000), 5, 1000, 25)
     ours_in_graph = [covsense.covariance(5, 1, 1000)]
-    yield in_flowgraph("Covariance, 5 x 1 x 1000", "NumPy", samples(5, 1000), ours_in_graph, product)
+    yield in_flowgraph(
+        "Covariance, 5 x 1 x 1000", "NumPy", samples(5, 1000), ours_in_graph, product
+    )
 
 
 def sensing(_: int) -> Iterator[Row]:
@@ -102,19 +104,28 @@ def sensing(_: int) -> Iterator[Row]:
     yield on_array("`sense`, energy", "NumPy", x, energy, partial(baselines.energy, x, 1024))
     textbook = partial(baselines.mme, lags=16, window=1024)
     for name, chain in (
-        ("Covariance and Detector, mme", [covsense.covariance(), covsense.detector(16, method="mme")]),
+        (
+            "Covariance and Detector, mme",
+            [covsense.covariance(), covsense.detector(16, method="mme")],
+        ),
         ("Burst Gate", [covsense.burst_gate()]),
     ):
         yield in_flowgraph(name, "NumPy MME", x, chain, PythonBlock(textbook, 1, 1024))
-    row = in_flowgraph("Spectrum Sensor", "Large buffers", x, [covsense.spectrum_sensor()], blocks.null_sink(8))
-    yield row._replace(theirs=flowgraph_rate(x, covsense.spectrum_sensor(), buffer=HAND_TUNED_BUFFER))
+    row = in_flowgraph(
+        "Spectrum Sensor", "Large buffers", x, [covsense.spectrum_sensor()], blocks.null_sink(8)
+    )
+    yield row._replace(
+        theirs=flowgraph_rate(x, covsense.spectrum_sensor(), buffer=HAND_TUNED_BUFFER)
+    )
 
     x = samples(4, 1024, 2**22)
     box = partial(baselines.box_test, window=1024)
     changes = partial(covsense.detect_changes, x, lags=1)
     yield on_array("`detect_changes`, 4 x 1024", "NumPy", x, changes, partial(box, x))
     chain = [covsense.covariance(4, 1), covsense.change_detector(4)]
-    yield in_flowgraph("Covariance and Change Detector", "NumPy", x, chain, PythonBlock(box, 4, 1024))
+    yield in_flowgraph(
+        "Covariance and Change Detector", "NumPy", x, chain, PythonBlock(box, 4, 1024)
+    )
 
 
 def channels(_: int) -> Iterator[Row]:
@@ -125,7 +136,9 @@ def channels(_: int) -> Iterator[Row]:
         yield on_array(f"`sense_channels`, {subbands}", "SciPy FFTs", x, ours, partial(spectra, x))
         if subbands == 64:
             rival = PythonBlock(lambda x, of=spectra: of(x)[:, 0] > 1, 1, 256 * subbands)
-            yield in_flowgraph("Channel Sensor, 64", "SciPy FFTs", x, [covsense.channel_sensor()], rival)
+            yield in_flowgraph(
+                "Channel Sensor, 64", "SciPy FFTs", x, [covsense.channel_sensor()], rival
+            )
 
 
 def counting(_: int) -> Iterator[Row]:
@@ -137,11 +150,14 @@ def counting(_: int) -> Iterator[Row]:
         yield on_array(f"`count_sources`, {name}", "NumPy MDL", x, ours, partial(textbook, x))
         if window == 200:
             ours = partial(ours, method="mdl", noise="white")
-            yield on_array(f"The same, mdl", "NumPy MDL", x, ours, partial(textbook, x))
+            yield on_array("The same, mdl", "NumPy MDL", x, ours, partial(textbook, x))
         if channels == 4:
             for name, chain in (
                 ("Source Counter", [covsense.source_counter(4)]),
-                ("Covariance and Rank Estimator", [covsense.covariance(4, 1), covsense.rank_estimator(4)]),
+                (
+                    "Covariance and Rank Estimator",
+                    [covsense.covariance(4, 1), covsense.rank_estimator(4)],
+                ),
             ):
                 yield in_flowgraph(name, "NumPy MDL", x, chain, PythonBlock(textbook, 4, window))
 
@@ -150,11 +166,16 @@ def activity(_: int) -> Iterator[Row]:
     x = packet_scene(RNG).samples[np.newaxis]
     known = covsense.estimate_activity(x).signatures
     spectra = partial(baselines.spectra, bins=64, window=2048)
-    yield on_array("`Signatures.decode`", "SciPy FFTs", x, partial(known.decode, x), partial(spectra, x))
+    yield on_array(
+        "`Signatures.decode`", "SciPy FFTs", x, partial(known.decode, x), partial(spectra, x)
+    )
     ours = partial(covsense.trispectrum_slice, x, 32)
     yield on_array("`trispectrum_slice`", "NumPy", x, ours, partial(baselines.trispectrum, x, 32))
     for name, block in (
-        ("Activity Estimator, given signatures", covsense.activity_estimator(signatures=known, relearn=None)),
+        (
+            "Activity Estimator, given signatures",
+            covsense.activity_estimator(signatures=known, relearn=None),
+        ),
         ("Activity Estimator, learning", covsense.activity_estimator()),
     ):
         rival = PythonBlock(lambda x: spectra(x)[:, 0] > 1, 1, 2048)
@@ -177,7 +198,9 @@ def command(_: int) -> Iterator[Row]:
             run = partial(subprocess.check_output, ["covsense", subcommand, *paths, *options])
             ours = rate(run, repeats * x.shape[1])
         name = f"`covsense {' '.join([subcommand, *options])}`, 4 GB"
-        yield Row(name, "Its function", ours, rate(partial(function, x), x.shape[1]), limits.reading(x))
+        yield Row(
+            name, "Its function", ours, rate(partial(function, x), x.shape[1]), limits.reading(x)
+        )
 
 
 GROUPS: dict[str, Callable[[int], Iterator[Row]]] = {

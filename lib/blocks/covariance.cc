@@ -40,7 +40,9 @@ private:
         if (!std::exchange(d_announced, true))
             place_tag(0,
                       tags::geometry_key(),
-                      pmt::dict_add(tags::to_pmt(d_shape, d_windows * d_shape.step()), tags::column_major_key(), pmt::from_bool(d_column_major)));
+                      pmt::dict_add(tags::to_pmt(d_shape, d_windows * d_shape.step()),
+                                    tags::column_major_key(),
+                                    pmt::from_bool(d_column_major)));
         for (const gr::tag_t& tag : incoming_tags(count)) {
             const std::int64_t item = d_kernel.windows_in(tag.offset);
             place_tag(item, tag.key, tag.value, tag.srcid);

@@ -58,7 +58,10 @@ int matrix_block::process(const float* const* rows,
     const auto* matrices = reinterpret_cast<const gr_complex*>(rows[0]);
     if (d_column_major) {
         d_row_major.resize(count * d_size * d_size);
-        std::transform(matrices, matrices + d_row_major.size(), d_row_major.begin(), [](gr_complex entry) { return std::conj(entry); });
+        std::transform(matrices,
+                       matrices + d_row_major.size(),
+                       d_row_major.begin(),
+                       [](gr_complex entry) { return std::conj(entry); });
         matrices = d_row_major.data();
     }
     work_on(matrices, count, output);
@@ -71,7 +74,8 @@ void matrix_block::adopt(const pmt::pmt_t& tag)
     try {
         std::int64_t first_sample = 0;
         const kernel::geometry shape = tags::read_geometry(tag, first_sample);
-        d_column_major = pmt::is_true(pmt::dict_ref(tag, tags::column_major_key(), pmt::PMT_F));
+        d_column_major =
+            pmt::is_true(pmt::dict_ref(tag, tags::column_major_key(), pmt::PMT_F));
         const pmt::pmt_t before = std::exchange(d_tagged, tags::to_pmt(shape, 0));
         if (before && pmt::equal(before, d_tagged))
             return;

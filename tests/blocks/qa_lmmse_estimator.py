@@ -164,6 +164,13 @@ class qa_covariance_messages(gr_unittest.TestCase):
             found = self.means(list(range(16)), states, chunk, average=2, state="input")
             self.assertEqual(found, [[0.5, 7.5], [5.5]])
 
+    def test_column_major_matrices_are_put_in_order(self):
+        order = tag(0, "covsense_geometry", {"column_major": True})
+        run = Run(
+            [1j, 0], covsense.covariance_messages(1, 1), sinks="", tags=[order], port="interference"
+        )
+        self.assertEqual(run.messages[0][1].tolist(), [-1j])
+
     def test_a_fixed_state_sends_to_one_port_or_none(self):
         for state, expected in (
             ("interference", [[1], []]),

@@ -11,7 +11,9 @@ class samples
 {
 public:
     samples(int channels, std::int64_t count, bool real = false)
-        : count(count), d_floats(real ? 1 : 2), d_rows(channels, std::vector<float>(count * d_floats))
+        : count(count),
+          d_floats(real ? 1 : 2),
+          d_rows(channels, std::vector<float>(count * d_floats))
     {
         std::mt19937 random(channels + count);
         std::normal_distribution<float> normal(0, std::sqrt(1.f / d_floats));
@@ -26,7 +28,8 @@ public:
         for (std::size_t c = 0; c < d_rows.size(); ++c)
             for (std::int64_t n = start; n < stop; ++n)
                 for (int part = 0; part < d_floats; ++part)
-                    d_rows[c][n * d_floats + part] += amplitude * std::cos(0.9 * n + c - part * M_PI / 2);
+                    d_rows[c][n * d_floats + part] +=
+                        amplitude * std::cos(0.9 * n + c - part * M_PI / 2);
     }
 
     //! What broken receivers give, in every other stretch of \p length from \p start.

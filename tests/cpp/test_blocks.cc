@@ -26,16 +26,21 @@ BOOST_AUTO_TEST_CASE(blocks_take_settings_from_other_threads_while_they_run)
     samples x(1, 100 * 1024);
     x.add_tone(30 * 1024, 40 * 1024, 1);
     x.spoil(60 * 1024, 1024);
-    const auto source = gr::blocks::vector_source_c::make({ x.complex_row(), x.complex_row() + x.count }, true);
+    const auto source = gr::blocks::vector_source_c::make(
+        { x.complex_row(), x.complex_row() + x.count }, true);
 
     kernel::counting_settings tones;
     tones.lags = 4;
     const auto matrices = covariance::make(tones);
     const auto map = std::make_shared<kernel::linear_map>(1, 1, false);
-    const std::vector<std::shared_ptr<sensing_block>> sensors{
-        spectrum_sensor::make(), channel_sensor::make(), burst_gate::make({}, true, 100), detector::make(4)
+    const std::vector<std::shared_ptr<sensing_block>> sensors{ spectrum_sensor::make(),
+                                                               channel_sensor::make(),
+                                                               burst_gate::make(
+                                                                   {}, true, 100),
+                                                               detector::make(4) };
+    const std::vector<std::shared_ptr<counting_block>> counters{
+        source_counter::make(tones), rank_estimator::make(4)
     };
-    const std::vector<std::shared_ptr<counting_block>> counters{ source_counter::make(tones), rank_estimator::make(4) };
     const auto changes = change_detector::make(4);
 
     const auto graph = gr::make_top_block("threads");
@@ -48,7 +53,11 @@ BOOST_AUTO_TEST_CASE(blocks_take_settings_from_other_threads_while_they_run)
             graph->connect(source, 0, block, 0);
         else
             graph->connect(matrices, 0, block, 0);
-        graph->connect(block, 0, gr::blocks::null_sink::make(block->output_signature()->sizeof_stream_item(0)), 0);
+        graph->connect(
+            block,
+            0,
+            gr::blocks::null_sink::make(block->output_signature()->sizeof_stream_item(0)),
+            0);
     }
 
     const auto meddle = [&] {

@@ -33,7 +33,8 @@ void on_every_target(Check check)
 std::vector<cfloat> covariances(const samples& x, const geometry& shape)
 {
     accumulator sums(shape);
-    std::vector<cfloat> matrices(sums.windows_in(x.count) * shape.matrix_size() * shape.matrix_size());
+    std::vector<cfloat> matrices(sums.windows_in(x.count) * shape.matrix_size() *
+                                 shape.matrix_size());
     sums.feed(x.rows().data(), x.count, matrices.data());
     return matrices;
 }
@@ -51,8 +52,10 @@ samples eventful(int channels, std::int64_t window, bool real = false)
 
 BOOST_AUTO_TEST_CASE(covariances_match_their_definition)
 {
-    const int cases[][3] = { { 1, 1, 1 },   { 2, 1, 15 },  { 7, 1, 17 },   { 64, 1, 70 }, { 5, 1, 3101 },
-                             { 1, 2, 2 },   { 1, 23, 37 }, { 3, 7, 2100 }, { 1, 40, 2049 }, { 1, 301, 900 } };
+    const int cases[][3] = { { 1, 1, 1 },    { 2, 1, 15 },   { 7, 1, 17 },
+                             { 64, 1, 70 },  { 5, 1, 3101 }, { 1, 2, 2 },
+                             { 1, 23, 37 },  { 3, 7, 2100 }, { 1, 40, 2049 },
+                             { 1, 301, 900 } };
     on_every_target([&] {
         for (const auto& [channels, lags, window] : cases)
             for (const bool real : { false, true }) {
@@ -66,8 +69,12 @@ BOOST_AUTO_TEST_CASE(covariances_match_their_definition)
                     const int i = entry / size, j = entry % size;
                     std::complex<double> sum;
                     for (int n = 0; n < shape.snapshots(); ++n)
-                        sum += x.at(i / lags, n + i % lags) * std::conj(x.at(j / lags, n + j % lags));
-                    worst = std::max(worst, std::abs(cfloat(sum / double(shape.snapshots())) - found[entry]) + 0.0);
+                        sum += x.at(i / lags, n + i % lags) *
+                               std::conj(x.at(j / lags, n + j % lags));
+                    worst = std::max(
+                        worst,
+                        std::abs(cfloat(sum / double(shape.snapshots())) - found[entry]) +
+                            0.0);
                 }
                 BOOST_TEST(worst < 2e-5);
             }
@@ -88,13 +95,17 @@ BOOST_AUTO_TEST_CASE(every_detector_finds_a_tone_and_survives_bad_samples)
                 const int size = channels == 1 ? 5 : 3;
                 settings.lags = size / channels;
                 settings.real = channels == 3 && method == "mme";
-                for (int entry = 0; (method == "ec" || method == "ftm") && entry < size * size; ++entry)
-                    settings.signal.push_back(std::polar(1.f, (channels == 1 ? 0.9f : 1) * (entry / size - entry % size)));
+                for (int entry = 0;
+                     (method == "ec" || method == "ftm") && entry < size * size;
+                     ++entry)
+                    settings.signal.push_back(std::polar(
+                        1.f, (channels == 1 ? 0.9f : 1) * (entry / size - entry % size)));
                 sensor sense(settings);
                 findings found;
-                eventful(channels, settings.window, settings.real).in_pieces(700, [&](auto rows, auto count) {
-                    sense.feed(rows, count, found);
-                });
+                eventful(channels, settings.window, settings.real)
+                    .in_pieces(700, [&](auto rows, auto count) {
+                        sense.feed(rows, count, found);
+                    });
                 sense.finish(found);
                 BOOST_REQUIRE_EQUAL(found.decisions.size(), 100);
                 BOOST_TEST(found.decisions[35].detected);
@@ -115,7 +126,9 @@ BOOST_AUTO_TEST_CASE(every_counter_counts_a_tone_and_survives_bad_samples)
             counter count_in(settings, false);
             counts found;
             found.with_subspaces = true;
-            eventful(5, settings.window).in_pieces(500, [&](auto rows, auto count) { count_in.feed(rows, count, found); });
+            eventful(5, settings.window).in_pieces(500, [&](auto rows, auto count) {
+                count_in.feed(rows, count, found);
+            });
             BOOST_TEST(found.estimates.at(35).count == 1, method);
             BOOST_TEST(!found.estimates.at(62).valid, method);
         }
@@ -131,7 +144,9 @@ BOOST_AUTO_TEST_CASE(the_channel_watch_places_a_tone)
             settings.window = 41 * subbands;
             channel_watch watch(settings);
             channel_findings found;
-            eventful(1, watch.window()).in_pieces(999, [&](auto rows, auto count) { watch.feed(rows, count, found); });
+            eventful(1, watch.window()).in_pieces(999, [&](auto rows, auto count) {
+                watch.feed(rows, count, found);
+            });
             watch.finish(found);
             const int tone = subbands / 2 + std::lround(0.9 / (2 * M_PI) * subbands);
             BOOST_TEST(found.detected.at(35 * subbands + tone));
@@ -172,11 +187,13 @@ BOOST_AUTO_TEST_CASE(a_tone_is_decoded_from_spectra_and_marks_the_trispectrum)
         activity_model model{ std::vector<float>(bins, 1), {}, { 0 }, {} };
         for (int f = 0; f < bins; ++f)
             model.components.push_back(std::max(0.f, spectra[35 * bins + f] - 1));
-        const auto masks = activity_decoder(model).decode({ 50, spectra.data(), nullptr });
+        const auto masks =
+            activity_decoder(model).decode({ 50, spectra.data(), nullptr });
         for (int k = 0; k < 50; ++k)
             BOOST_TEST(masks[k] == (k / 10 == 3));
 
-        const auto slice = trispectrum_slice({ x.complex_row() + 35 * slot, x.complex_row() + 60 * slot }, slot, bins);
+        const auto slice = trispectrum_slice(
+            { x.complex_row() + 35 * slot, x.complex_row() + 60 * slot }, slot, bins);
         BOOST_TEST(slice[tone * bins + tone] < -100);
     });
 }
@@ -193,7 +210,8 @@ BOOST_AUTO_TEST_CASE(a_linear_map_matches_its_definition)
                 linear_map map(inputs, outputs, real);
                 map.set(gain, std::vector<std::complex<double>>(outputs, 1));
                 const samples y(inputs, count, real), x(outputs, count, real);
-                map.apply(y.rows().data(), const_cast<float* const*>(x.rows().data()), count);
+                map.apply(
+                    y.rows().data(), const_cast<float* const*>(x.rows().data()), count);
                 for (int row = 0; row < outputs; ++row) {
                     std::complex<double> expected = 1;
                     for (int c = 0; c < inputs; ++c)

@@ -19,7 +19,11 @@ factor_test::factor_test(int size, bool real)
       d_limits(size),
       d_noise(Eigen::ArrayXXf::Ones(size, size)),
       // Any columns will do that no array is blind to.
-      d_start(Eigen::ArrayXf::LinSpaced(size * size, 1, size * size).square().sin().reshaped(size, size).cast<cfloat>()),
+      d_start(Eigen::ArrayXf::LinSpaced(size * size, 1, size * size)
+                  .square()
+                  .sin()
+                  .reshaped(size, size)
+                  .cast<cfloat>()),
       d_images(size, size)
 {
 }
@@ -120,8 +124,10 @@ bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
         if (round == 0)
             d_sources = d_start;
         follow_sources(rank, values.tail(d_size - rank).mean(), round == 0 ? 4 : 2);
-        const auto sources = d_sources.leftCols(rank).array(), images = d_images.leftCols(rank).array();
-        const Eigen::ArrayXf seen = d_scaled.diagonal().real().array() - (images * sources.conjugate()).real().rowwise().sum();
+        const auto sources = d_sources.leftCols(rank).array(),
+                   images = d_images.leftCols(rank).array();
+        const Eigen::ArrayXf seen = d_scaled.diagonal().real().array() -
+                                    (images * sources.conjugate()).real().rowwise().sum();
         noise *= seen.max(1e-9f) / (1 - sources.abs2().rowwise().sum()).max(1e-6f);
         noise = (noise / noise.maxCoeff()).max(1e-4f);
     }

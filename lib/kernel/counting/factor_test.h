@@ -35,7 +35,8 @@ private:
     Eigen::ArrayXd d_limits; //!< by rank
     Eigen::ArrayXXf d_noise; //!< (channel, rank): the last powers that fitted
     const Eigen::MatrixXcf d_start;
-    Eigen::MatrixXcf d_sources, d_images; //!< orthonormal columns, and d_scaled times them
+    Eigen::MatrixXcf d_sources,
+        d_images; //!< orthonormal columns, and d_scaled times them
     cmatrix d_scaled, d_between, d_canonical;
     Eigen::LLT<cmatrix> d_first, d_second;
 };

@@ -67,7 +67,8 @@ void estimator::fill_matrix(const float* const* rows, cmatrix& out)
     const double scale = 1.0 / snapshots;
     if (d_across.is_matrix()) {
         Eigen::Map<Eigen::ArrayXcf>(out.data(), out.size()) =
-            (Eigen::Map<const Eigen::ArrayXcd>(d_across.sums(0, 0), out.size()) * scale).cast<cfloat>();
+            (Eigen::Map<const Eigen::ArrayXcd>(d_across.sums(0, 0), out.size()) * scale)
+                .cast<cfloat>();
         return;
     }
     const auto ends = [planes = d_ends.view()](int c) {
@@ -76,7 +77,9 @@ void estimator::fill_matrix(const float* const* rows, cmatrix& out)
     const float root = std::sqrt(scale);
     const int floats = shape.floats_per_sample();
     for (int c = 0; c < shape.channels; ++c)
-        for (const auto& [to, from] : { std::pair(ends(c).head, rows[c]), std::pair(ends(c).tail, rows[c] + snapshots * floats) })
+        for (const auto& [to, from] :
+             { std::pair(ends(c).head, rows[c]),
+               std::pair(ends(c).tail, rows[c] + snapshots * floats) })
             for (int n = 0; n < lags - 1; ++n) {
                 to.re[n] = root * from[n * floats];
                 to.im[n] = shape.real ? 0 : root * from[2 * n + 1];
@@ -88,7 +91,13 @@ void estimator::fill_matrix(const float* const* rows, cmatrix& out)
                 work.re[k] = d_across.sums(a, b)[k].real() * scale;
                 work.im[k] = d_across.sums(a, b)[k].imag() * scale;
             }
-            simd::fill_diagonals(ends(a), ends(b), lags, a < b, work, { &out(b * lags, a * lags), &out(a * lags, b * lags), out.cols() });
+            simd::fill_diagonals(
+                ends(a),
+                ends(b),
+                lags,
+                a < b,
+                work,
+                { &out(b * lags, a * lags), &out(a * lags, b * lags), out.cols() });
         }
     out.diagonal().imag().setZero();
 }

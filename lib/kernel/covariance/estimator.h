@@ -17,7 +17,6 @@ public:
 private:
     const float* const* without_means(const float* const* rows);
     void fill_matrix(const float* const* rows, cmatrix& out);
-    
 
     const moment_layout d_layout;
     Eigen::ArrayXXf d_centred; //!< a column for each channel, if DC is removed

@@ -14,7 +14,12 @@ namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
 
 // An entry is its lag's sum over the window, less a few products at the two ends. Each
 // step down a diagonal drops one more product at the head, and one fewer at the tail.
-void fill_diagonals(const window_ends& a, const window_ends& b, int lags, int first, planes work, const mirrored_blocks& out)
+void fill_diagonals(const window_ends& a,
+                    const window_ends& b,
+                    int lags,
+                    int first,
+                    planes work,
+                    const mirrored_blocks& out)
 {
     constexpr int band = 8; // rows that are mirrored together, a cache line at a time
     const planes sums = work.row(0), ends = work.row(1);
@@ -28,13 +33,20 @@ void fill_diagonals(const window_ends& a, const window_ends& b, int lags, int fi
     for (int top = 0; top < lags; top += band) {
         const int bottom = std::min(lags, top + band);
         for (int j = top; j < bottom; ++j) {
-            const complex gained = -complex::all(b.tail, j), lost = complex::all(b.head, j);
+            const complex gained = -complex::all(b.tail, j),
+                          lost = complex::all(b.head, j);
             for (int k = 0; j + k < lags; k += lanes) {
                 const complex sum = complex::load(sums, k), end = complex::load(ends, k);
-                hn::StoreInterleaved2(hn::Add(sum.re, end.re), hn::Neg(hn::Add(sum.im, end.im)), d, reinterpret_cast<float*>(row + k));
-                end.less(complex::load(a.tail, j + k), gained).less(complex::load(a.head, j + k), lost).store(ends, k);
+                hn::StoreInterleaved2(hn::Add(sum.re, end.re),
+                                      hn::Neg(hn::Add(sum.im, end.im)),
+                                      d,
+                                      reinterpret_cast<float*>(row + k));
+                end.less(complex::load(a.tail, j + k), gained)
+                    .less(complex::load(a.head, j + k), lost)
+                    .store(ends, k);
             }
-            std::copy(row + first, row + lags - j, out.upper + j * out.stride + j + first);
+            std::copy(
+                row + first, row + lags - j, out.upper + j * out.stride + j + first);
         }
         for (int i = top; i < lags; ++i)
             for (int j = top; j < std::min(bottom, i + 1 - first); ++j)
@@ -50,7 +62,12 @@ namespace gr::covsense::kernel::simd {
 
 HWY_EXPORT(fill_diagonals);
 
-void fill_diagonals(const window_ends& a, const window_ends& b, int lags, int first, planes work, const mirrored_blocks& out)
+void fill_diagonals(const window_ends& a,
+                    const window_ends& b,
+                    int lags,
+                    int first,
+                    planes work,
+                    const mirrored_blocks& out)
 {
     HWY_DYNAMIC_DISPATCH(fill_diagonals)(a, b, lags, first, work, out);
 }

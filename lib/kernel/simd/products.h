@@ -63,7 +63,12 @@ struct mirrored_blocks {
  * Turns the sums of a[n + k] conj(b[n]), in the first of the three rows of \p work, into
  * the diagonals from \p first below the lower block's own, and mirrors them.
  */
-void fill_diagonals(const window_ends& a, const window_ends& b, int lags, int first, planes work, const mirrored_blocks& out);
+void fill_diagonals(const window_ends& a,
+                    const window_ends& b,
+                    int lags,
+                    int first,
+                    planes work,
+                    const mirrored_blocks& out);
 
 /*!
  * For spectra of consecutive zero-padded half blocks, adds

@@ -10,9 +10,9 @@ import numpy as np
 import pmt
 from gnuradio import gr
 
+from .._checks import as_choice, as_whole
 from .._native import MAX_CHANNELS
 from ..python_block import keep_alive
-from ._checks import as_whole, require_choice
 from .messages import matrix_message
 
 _PORTS = ("interference", "mixed")
@@ -49,7 +49,7 @@ class covariance_messages(gr.sync_block):
         self._recent = np.empty(0, np.uint8)
 
     def set_state(self, state: str) -> None:
-        require_choice("state", state, ("input",) if self._wired else _BYTES)
+        as_choice("state", state, ("input",) if self._wired else _BYTES)
         self._state = state
 
     def work(self, inputs: list[Any], outputs: list[Any]) -> int:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._checks import as_choice, as_whole
 from ._algebra import powers_of, root
-from ._checks import as_matrix, as_positive, as_whole, require_choice
+from ._checks import as_matrix, as_positive
 from .mixture import Mixture, as_mixtures, gaussian
 from .refinement import MeasurementProblem, refine
 
@@ -46,7 +47,7 @@ def design_measurements(
     signal, clutter = as_mixtures(_NAMES, signal_cov, clutter_cov)
     rows = as_whole("rows", rows, 1, signal.size)
     energy = as_positive("energy", energy)
-    require_choice("method", method, DESIGN_METHODS)
+    as_choice("method", method, DESIGN_METHODS)
     rng = np.random.default_rng(seed)
     # At unit energy and unit noise, nothing depends on the user's units.
     scale = energy / as_positive("noise", noise)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._checks import as_whole
 from ._algebra import root, rounding_of
-from ._checks import LARGEST, as_covariance, as_matrix, as_numbers, as_vector, as_whole
+from ._checks import LARGEST, as_covariance, as_matrix, as_values, as_vector
 
 
 class Mixture:
@@ -101,7 +102,7 @@ def as_mixtures(names: tuple[str, str], signal: Any, clutter: Any) -> tuple[Mixt
 
 
 def _factors_of(name: str, covariances: Any) -> list[np.ndarray]:
-    matrices = as_numbers(name, covariances)
+    matrices = as_values(name, covariances)
     factors = [
         root(as_covariance(name, each), rounding_of(covariances))
         for each in (matrices if matrices.ndim == 3 else matrices[None])

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._checks import as_choice
 from ._algebra import root
-from ._checks import as_positive, as_samples, require_choice
+from ._checks import as_positive, as_samples
 from .design import as_measurement
 from .group_lasso import GroupLasso
 from .mixture import Mixture, as_mixtures
@@ -46,7 +47,7 @@ class Recovery:
         tolerance: float = 1e-5,
         real: bool | None = None,
     ) -> None:
-        require_choice("method", method, RECOVERY_METHODS)
+        as_choice("method", method, RECOVERY_METHODS)
         signal, clutter = as_mixtures(("signal", "clutter"), signal, clutter)
         matrix, noise = as_measurement(matrix, signal), as_positive("noise", noise)
         all_real = all(map(np.isrealobj, (matrix, signal.covariance, clutter.covariance)))

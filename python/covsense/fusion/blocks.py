@@ -12,8 +12,8 @@ import numpy as np
 import pmt
 from gnuradio import gr
 
+from .._checks import as_choice
 from ..python_block import keep_alive, to_message
-from . import _checks
 from .fuser import Decision, Fuser
 from .host_clock import HostClock
 from .report import MAX_BYTES, split_stream
@@ -40,7 +40,7 @@ class sensor_reporter(gr.sync_block):
     def __init__(self, name: str, sample_rate: float, clock: str = "host", **settings: Any) -> None:
         self._reporter = Reporter(name, sample_rate, **settings)
         self._clock = None
-        if _checks.choice("clock", clock, ("host", "stream")) == "host":
+        if as_choice("clock", clock, ("host", "stream")) == "host":
             self._clock = HostClock(max(0.002, self._reporter.window / sample_rate / 4))
         super().__init__("sensor_reporter", [np.complex64], None)
         keep_alive(self)

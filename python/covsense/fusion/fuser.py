@@ -8,6 +8,7 @@ import statistics
 import time
 from typing import NamedTuple
 
+from .._checks import as_choice, as_number, as_whole
 from . import _checks
 from .aligner import MAX_SENSORS, Aligner
 from .report import Report
@@ -48,7 +49,7 @@ class Fuser:
         self._rate, self._window, self._lags = _checks.geometry(sample_rate, window, lags)
         self._tuning = _checks.tuning(center_frequency)
         self._period = self._window / self._rate
-        self.timeout = _checks.number("timeout", timeout, max(0.01, 2 * self._period), 1e8)
+        self.timeout = as_number("timeout", timeout, max(0.01, 2 * self._period), 1e8)
         self._slack = 0.1 * self._rate / self._lags  # Hz between tunings that count as one
         self.set_rule(rule)
         self.set_pfa(pfa)
@@ -60,13 +61,13 @@ class Fuser:
         combine([], rule, k)  # imports SciPy now, and not while reports wait
 
     def set_rule(self, rule: str) -> None:
-        self._rule = _checks.choice("rule", rule, FUSION_RULES)
+        self._rule = as_choice("rule", rule, FUSION_RULES)
 
     def set_pfa(self, pfa: float) -> None:
-        self._pfa = _checks.number("pfa", pfa, 1e-9, 0.5)
+        self._pfa = as_number("pfa", pfa, 1e-9, 0.5)
 
     def set_k(self, k: int) -> None:
-        self._k = _checks.whole("k", k, 1, MAX_SENSORS)
+        self._k = as_whole("k", k, 1, MAX_SENSORS)
 
     @property
     def held(self) -> int:

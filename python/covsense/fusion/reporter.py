@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._checks import as_number
 from .._native import as_rows
 from ..sensing.profile import NoiseProfile
 from ..sensing.sensor import Sensor
@@ -60,14 +61,14 @@ class Reporter:
 
     def set_time(self, seconds: float) -> None:
         """The next sample was taken at this time. A jump drops the window in progress."""
-        seconds = _checks.number("seconds", seconds, -MAX_TIME, MAX_TIME)
+        seconds = as_number("seconds", seconds, -MAX_TIME, MAX_TIME)
         if abs(seconds - self.time) <= 1 / self.sample_rate + 4 * math.ulp(seconds):
             return
         self._resume_at(round(seconds * self.sample_rate))
 
     def retune(self, frequency: float) -> None:
         """The next sample is tuned to this many Hz."""
-        frequency = _checks.number("frequency", frequency, -MAX_HZ, MAX_HZ)
+        frequency = as_number("frequency", frequency, -MAX_HZ, MAX_HZ)
         if frequency != self.center_frequency:
             self._sensor.retune(frequency)
             if self.center_frequency is not None:

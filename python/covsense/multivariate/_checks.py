@@ -6,20 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-ROUNDING = 1e-5  # allowed in a given covariance, which may come from single precision
-
-
-def as_numbers(name: str, value: ArrayLike) -> np.ndarray:
-    try:
-        array = np.asarray(value)
-    except ValueError:
-        raise ValueError(f"{name} has rows of unequal length; it must be rectangular") from None
-    if array.dtype.kind not in "iufc":
-        raise TypeError(f"{name} has dtype {array.dtype}; it must hold real or complex numbers")
-    finite = np.isfinite(array)
-    if not finite.all():
-        raise ValueError(f"{name} contains {array[~finite][0]}; every value must be finite")
-    return array.astype(complex if array.dtype.kind == "c" else float, copy=False)
+from .._checks import as_numbers, as_semidefinite
 
 
 def as_data(name: str, value: ArrayLike) -> np.ndarray:
@@ -73,21 +60,7 @@ def require_snapshots(name: str, arrays: Sequence[np.ndarray], least: int) -> No
 
 def as_covariance(name: str, value: ArrayLike, size: int | None = None) -> np.ndarray:
     """A Hermitian, positive semidefinite matrix other than zero."""
-    matrix = as_numbers(name, value)
-    square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1] > 0
-    if not square or size not in (None, len(matrix)):
-        wanted = "a square matrix" if size is None else f"({size}, {size})"
-        raise ValueError(f"{name} has shape {matrix.shape}; it must be {wanted}")
-    scale, asymmetry = abs(matrix).max(), abs(matrix - matrix.conj().T).max()
-    if asymmetry > ROUNDING * scale:
-        raise ValueError(
-            f"{name} differs from its conjugate transpose by {asymmetry:.3g}; it must be Hermitian"
-        )
-    matrix = (matrix + matrix.conj().T) / 2
-    low, high = np.linalg.eigvalsh(matrix)[[0, -1]]
-    if high <= 0 or low < -ROUNDING * high:
-        raise ValueError(
-            f"{name} has eigenvalues from {low:.3g} to {high:.3g}; "
-            "it must be positive semidefinite and not zero"
-        )
+    matrix = as_semidefinite(name, as_numbers(name, value), size)
+    if not matrix.any():
+        raise ValueError(f"{name} is zero: must be positive semidefinite and not zero")
     return matrix

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from .._checks import as_numbers
 from ._algebra import centred, parts, relative_roots
-from ._checks import as_numbers, as_samples, name_groups, require_snapshots
+from ._checks import as_samples, name_groups, require_snapshots
 from ._ratio_null import wilks_tail
 from ._roy_null import roy_tail
 from .results import Significance
