@@ -135,7 +135,7 @@ def channels(_: int) -> Iterator[Row]:
         ours = partial(covsense.sense_channels, x, subbands)
         yield on_array(f"`sense_channels`, {subbands}", "SciPy FFTs", x, ours, partial(spectra, x))
         if subbands == 64:
-            rival = PythonBlock(lambda x, of=spectra: of(x)[:, 0] > 1, 1, 256 * subbands)
+            rival = PythonBlock(lambda x: baselines.spectra(x, 1024, 16384)[:, 0] > 1, 1, 16384)
             yield in_flowgraph(
                 "Channel Sensor, 64", "SciPy FFTs", x, [covsense.channel_sensor()], rival
             )

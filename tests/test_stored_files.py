@@ -17,14 +17,17 @@ X = noise(np.random.default_rng(0), 2, 4096)
 KINDS = {
     "sensing/noise_profile_v1.json": (
         covsense.NoiseProfile.load,
-        lambda profile: covsense.sense(X[0], noise=profile),
+        lambda profile: covsense.sense(X[0].real if profile.real else X[0], noise=profile),
     ),
     "sensing/signal_model_v1.json": (
         covsense.SignalModel.load,
         lambda model: covsense.sense(X[0], method="ftm", signal=model),
     ),
     "activity/signatures_v1.json": (covsense.Signatures.load, lambda known: known.decode(X[0])),
-    "estimation/lmmse_model_v1.json": (covsense.LmmseModel.load, lambda model: model.apply(X)),
+    "estimation/lmmse_model_v1.json": (
+        covsense.LmmseModel.load,
+        lambda model: model.apply(X[: model.inputs]),
+    ),
 }
 EXTREMES = [0, -1, 1, 2, 65, 2**31, 2**63, 10**400, 1e38, 1e-300, 1e308, np.nan, np.inf, "1", ""]
 VALUES = st.recursive(

@@ -32,7 +32,7 @@ def test_finds_planted_count_ranks_activity_and_blocks(scale, deviation):
     assert np.array_equal(found.activity[:, order], STATES)
     assert np.std(found.blocks[order] / scale - blocks) < 0.3 * deviation + 1e-6
     assert np.allclose(np.linalg.norm(found.factors, axis=0), 1)
-    assert found.misfit == pytest.approx(deviation > 0, abs=0.2)
+    assert found.misfit == pytest.approx(float(deviation > 0), abs=0.2)
 
 
 def test_rank_finds_a_transmitter_that_is_never_alone():

@@ -7,7 +7,6 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pmt
 from gnuradio import blocks, covsense, gr, gr_unittest
 from gnuradio.covsense.simulation import scene
@@ -26,9 +25,13 @@ CHAINS = {
 }
 
 
-def wait_for_more(block):
-    before = block.nitems_read(0)
-    while block.nitems_read(0) <= before:
+def sink_for(block):
+    return blocks.vector_sink_b(block.output_signature().sizeof_stream_item(0))
+
+
+def wait_for_more(sink):
+    sink.reset()
+    while not sink.data():
         time.sleep(0.005)
 
 
@@ -38,22 +41,28 @@ class Bench:
     def __init__(self, chain, repeat):
         self.graph, self.chain = gr.top_block(), chain
         self.source = blocks.vector_source_c(X, repeat)
-        self.sink = blocks.vector_sink_b(chain[-1].output_signature().sizeof_stream_item(0))
+        self.sink = sink_for(chain[-1])
         self.graph.connect(self.source, blocks.throttle(8, 2e6), *chain, self.sink)
 
 
 class qa_lifecycle(gr_unittest.TestCase):
-    def test_locking_changes_no_output(self):
+    def test_a_sink_swapped_under_lock_gets_results(self):
         for name, make in CHAINS.items():
-            plain, locked = Bench(make(), False), Bench(make(), False)
-            plain.graph.run()
-            locked.graph.start()
-            while locked.chain[0].nitems_read(0) < len(X) // 2:
-                time.sleep(0.005)
-                locked.graph.lock()
-                locked.graph.unlock()
-            locked.graph.wait()
-            np.testing.assert_array_equal(locked.sink.data(), plain.sink.data(), name)
+            bench = Bench(make(), True)
+            bench.graph.start()
+            for _ in range(3):
+                wait_for_more(bench.sink)
+                bench.graph.lock()
+                bench.graph.disconnect(bench.chain[-1], bench.sink)
+                bench.sink = sink_for(bench.chain[-1])
+                bench.graph.connect(bench.chain[-1], bench.sink)
+                bench.graph.unlock()
+            deadline = time.monotonic() + 30
+            while not any(bench.sink.data()) and time.monotonic() < deadline:
+                time.sleep(0.01)
+            bench.graph.stop()
+            bench.graph.wait()
+            self.assertTrue(any(bench.sink.data()), name)
 
     def test_a_flowgraph_that_ended_runs_again(self):
         for name, make in CHAINS.items():

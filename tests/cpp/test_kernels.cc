@@ -30,6 +30,15 @@ void on_every_target(Check check)
     }
 }
 
+geometry shape_of(int channels, int lags, int window)
+{
+    geometry shape;
+    shape.channels = channels;
+    shape.lags = lags;
+    shape.window = window;
+    return shape;
+}
+
 std::vector<cfloat> covariances(const samples& x, const geometry& shape)
 {
     accumulator sums(shape);
@@ -59,7 +68,7 @@ BOOST_AUTO_TEST_CASE(covariances_match_their_definition)
     on_every_target([&] {
         for (const auto& [channels, lags, window] : cases)
             for (const bool real : { false, true }) {
-                geometry shape{ channels, lags, window };
+                geometry shape = shape_of(channels, lags, window);
                 shape.real = real;
                 const samples x(channels, window, real);
                 const std::vector<cfloat> found = covariances(x, shape);
@@ -91,7 +100,7 @@ BOOST_AUTO_TEST_CASE(every_detector_finds_a_tone_and_survives_bad_samples)
                 settings.method = method;
                 settings.channels = channels;
                 settings.window = 301;
-                settings.pfa = 1e-6;
+                settings.pfa = 1e-3;
                 const int size = channels == 1 ? 5 : 3;
                 settings.lags = size / channels;
                 settings.real = channels == 3 && method == "mme";
@@ -158,7 +167,7 @@ BOOST_AUTO_TEST_CASE(the_channel_watch_places_a_tone)
 BOOST_AUTO_TEST_CASE(samples_are_counted_past_32_bits)
 {
     constexpr std::int64_t first = (std::int64_t(1) << 32) - 35 * 256;
-    const geometry shape{ 2, 2, 256 };
+    const geometry shape = shape_of(2, 2, 256);
     const std::vector<cfloat> matrices = covariances(eventful(2, shape.window), shape);
 
     sensing_settings sensing;

@@ -149,7 +149,7 @@ def test_sampling_error_is_not_learned_as_a_signal(rng, count):
         (lambda: covsense.lmmse([1, 1], np.eye(3)), "cov_xy has shape"),
         (lambda: covsense.lmmse([1, 1], [[1, 2], [2, 1]]), "cov_y must be Hermitian and positive"),
         (lambda: covsense.lmmse([2, 0], np.eye(2), 1), "cov_xy is not possible"),
-        (lambda: covsense.lmmse([1, np.nan], np.eye(2)), "cov_xy must be finite"),
+        (lambda: covsense.lmmse([1, np.nan], np.eye(2)), "cov_xy contains nan"),
         (lambda: covsense.lmmse([1, 0], np.eye(2), mean_y=[1, 2, 3]), "mean_y"),
         (lambda: covsense.fit_lmmse(np.ones(3), np.eye(3)), "at least 5"),
         (lambda: covsense.learn_lmmse(np.ones((99, 4)), np.ones((99, 4))), "transpose"),

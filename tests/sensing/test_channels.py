@@ -74,6 +74,19 @@ def test_a_signal_over_most_of_the_band_is_no_gain_step(rng):
     assert len(found.events) == 1
 
 
+@pytest.mark.parametrize("subbands", [2, 3, 8, 50])
+@pytest.mark.parametrize("per_subband", [8, 41, 256])
+@pytest.mark.parametrize("snr_db", [10, 25, 50])
+def test_a_tone_is_never_called_free_wherever_it_lies(rng, subbands, per_subband, snr_db):
+    window = subbands * per_subband
+    floor, time = noise(rng, 44 * window), np.arange(44 * window)
+    for place in np.arange(0.3, 0.9, 1 / 128):  # across the edge between two subbands
+        tone = 10 ** (snr_db / 20) * np.exp(2j * np.pi * place / subbands * time)
+        found = covsense.sense_channels(floor + tone * (time >= 40 * window), subbands, window)
+        beside = found.detected[40:, [subbands // 2, (subbands // 2 + 1) % subbands]]
+        assert (beside.any(axis=1) | ~found.valid[40:]).all(), place
+
+
 def test_a_signal_that_was_on_at_the_start_frees_its_subbands(rng):
     found = sense(noise(rng, N) + filling(rng, 20, 2, 10, (INDEX < 50) | (INDEX >= 120)))
     assert found.occupancy[20:22] == pytest.approx(90 / 160, abs=0.03)

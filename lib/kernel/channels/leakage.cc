@@ -36,9 +36,12 @@ void mask_leakage(const Eigen::ArrayXXf& power,
                 for (int distance = side < 0 ? i + 1 : per_subband - i;
                      distance <= reach &&
                      excess * spread(distance) > harmless * floor[k] / 4;
-                     ++distance)
-                    leak((k * per_subband + i + side * distance + bins) % bins) +=
-                        excess * spread(distance);
+                     ++distance) {
+                    // Only downhill, or a tone between two subbands would mask both.
+                    const int to = (k * per_subband + i + side * distance + bins) % bins;
+                    if (power(to) < power(i, k))
+                        leak(to) += excess * spread(distance);
+                }
         }
     }
     if (!any) {

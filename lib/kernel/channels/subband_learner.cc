@@ -29,7 +29,7 @@ void subband_learner::update(const Eigen::ArrayXXf& bins)
     if (d_floor_is_stale || d_windows % 16 == 0 || d_windows < 16)
         find_floor();
     compare(bins);
-    follow_gain();
+    follow_gain(bins);
     // What leaks, and so which bins count, depends on the gain.
     if (std::abs(std::log(d_gain_step)) > 0.1f)
         compare(bins);
@@ -76,7 +76,18 @@ void subband_learner::compare(const Eigen::ArrayXXf& bins)
     d_ratio = power / d_expected;
 }
 
-void subband_learner::follow_gain()
+//! One tone can raise most of a few subbands, but not evenly, as a gain does.
+bool subband_learner::rose_unevenly(const Eigen::ArrayXXf& bins) const
+{
+    if (bins.cols() >= 8)
+        return false;
+    Eigen::ArrayXf ratios = (bins / d_background).reshaped();
+    const auto quartile = ratios.begin() + (ratios.size() - 1) / 4;
+    std::nth_element(ratios.begin(), quartile, ratios.end());
+    return ratios.maxCoeff() > std::pow(d_strong, 1.5f) * *quartile;
+}
+
+void subband_learner::follow_gain(const Eigen::ArrayXXf& bins)
 {
     const auto gather = [&](float most_suspicion) {
         for (int k = 0; k < power.size(); ++k)
@@ -101,7 +112,8 @@ void subband_learner::follow_gain()
     // If some subbands have stayed where they were, it is a wide signal that raised the
     // rest.
     const bool wide_signal =
-        middle > 1 + 3 * sigma && lowest < 1 + sigma * (0.5f + 2 / std::sqrt(few));
+        middle > 1 + 3 * sigma &&
+        (lowest < 1 + sigma * (0.5f + 2 / std::sqrt(few)) || rose_unevenly(bins));
     const float centre = wide_signal ? 1 : middle, reach = std::pow(1 + sigma, 3.f);
     float sum = 0, count = 0;
     for (const float ratio : d_sorted)

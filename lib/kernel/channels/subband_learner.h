@@ -31,7 +31,8 @@ private:
     void begin(const Eigen::ArrayXXf& bins);
     void find_floor();
     void compare(const Eigen::ArrayXXf& bins);
-    void follow_gain();
+    bool rose_unevenly(const Eigen::ArrayXXf& bins) const;
+    void follow_gain(const Eigen::ArrayXXf& bins);
     bool moved_with_floor(int k) const;
     void judge_and_learn(int k, const Eigen::ArrayXXf& bins);
 

@@ -171,19 +171,24 @@ simd::line_pair conditioner::fit_line(const float* x, int floats, bool weighted)
 
     // The sums of w, w t and w t^2.
     double w = 0, wt = 0, wtt = 0;
-    const auto add = [&](double weight, double from, double count) {
+    const auto add_pairs = [&](double weight, double from, double count) {
         const double middle = from + (count - 1) / 2;
         w += weight * count;
         wt += weight * count * middle;
         wtt += weight * count * (middle * middle + (count * count - 1) / 12);
     };
+    // An odd number of real samples ends in half a pair.
+    const auto add = [&](double weight, int from, int length) {
+        add_pairs(weight, from, length / 2);
+        add_pairs(weight / 2, from + length / 2, length % 2);
+    };
     if (weighted)
         for (int b = 0; b <= last; ++b)
             add(d_gains[b],
                 b * block_pairs,
-                std::min<double>(block_pairs, floats / 2.0 - b * block_pairs));
+                std::min(block_floats, floats - b * block_floats));
     else
-        add(1, 0, floats / 2.0);
+        add(1, 0, floats);
 
     simd::line_pair line{};
     const double spread = w * wtt - wt * wt;

@@ -23,7 +23,9 @@ public:
     explicit box_test(const change_settings& settings)
         : d_snapshots(settings.snapshots()),
           d_ignore_gain(settings.ignore_gain),
-          d_solve(settings.matrix_size())
+          d_solve(settings.matrix_size()),
+          d_factor(
+              Eigen::MatrixXcf::Identity(1, 1)) // Eigen cannot copy one that is unset
     {
     }
 

@@ -23,7 +23,6 @@ _FEWEST_SLOTS = 32
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "activity",
-        help="tell overlapping transmitters apart",
         description="List the transmitters that one antenna heard, and their packets.",
         epilog="example: covsense activity capture.cu8 --rate 250k --plot activity.png",
     )

@@ -18,7 +18,6 @@ _RADIO_SECONDS = 5
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "calibrate",
-        help="measure a receiver's noise, to find weaker signals",
         description="Write a noise profile for 'covsense sense --noise'. Record FILE, or run the "
         "radio, with the antenna off, at the rate, tuning and gain that you will use.",
         epilog="example: covsense calibrate terminated.cu8 --rate 250k -o dongle.json",

@@ -31,7 +31,6 @@ _SETTINGS = (
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "count",
-        help="count the sources that an array hears",
         description="Count the sources in a multi-channel capture, or in one file for each channel."
         " In a single channel, count tones.",
         epilog="example: covsense count ch0.cu8 ch1.cu8 ch2.cu8 ch3.cu8 --rate 2.4M",

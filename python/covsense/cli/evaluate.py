@@ -21,7 +21,6 @@ _MOST_SAMPLES = 2**23  # of a capture, over all channels
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "evaluate",
-        help="compare methods by simulation, and choose a window",
         description="Measure detection against SNR in white noise, on a generated signal or on "
         "the transmissions in FILE.",
         epilog="example: covsense evaluate --band 0.1 --at-snr -15 -o curves.png",

@@ -14,7 +14,6 @@ from .quantities import count
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "learn",
-        help="learn a signal's covariance, to look for that signal",
         description="Write a signal model for methods ec and ftm of 'covsense sense'. Record FILE "
         "with a strong signal, at the rate and tuning that you will use.",
         epilog="example: covsense learn beacon.cu8 -o beacon.json",

@@ -101,7 +101,9 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def _one_line(message: str) -> str:
-    return f"covsense: {' '.join(message.splitlines())}"
+    """A file's name can hold a terminal's control characters, so those are spelled out."""
+    letters = " ".join(message.splitlines())
+    return "covsense: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in letters)
 
 
 def _discard_output() -> None:

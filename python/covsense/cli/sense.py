@@ -16,7 +16,6 @@ from .sense_source import Sensing
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
     parser = subparsers.add_parser(
         "sense",
-        help="list the transmissions in captures, or from a radio",
         description="List the transmissions in captures of any size, or from a radio.",
         epilog="example: covsense sense capture.cu8 --rate 250k --freq 433.92M",
     )

@@ -16,11 +16,11 @@ def require(package: str, purpose: str) -> ModuleType:
     except ImportError as error:
         raise ImportError(
             f"{purpose} needs the {package} package ({error}); add it with: "
-            f"{shlex.quote(sys.executable)} -m pip install {_pip_options()}{package}"
+            f"{shlex.quote(sys.executable)} -m pip install {pip_options()}{package}"
         ) from error
 
 
-def _pip_options() -> str:
+def pip_options() -> str:
     """Debian's and Ubuntu's own Python refuses a plain `pip install`."""
     marker = Path(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED")
     managed = sys.prefix == sys.base_prefix and marker.exists()

@@ -36,7 +36,7 @@ class JsonLines:
 class Csv:
     def __init__(self, first_line: str) -> None:
         """An existing file keeps its order of columns, and any that the user added."""
-        self._columns = next(csv.reader(first_line.splitlines()), COLUMNS)
+        self._columns = next(csv.reader(first_line.replace("\0", " ").splitlines()), COLUMNS)
         if not set(COLUMNS) <= set(self._columns):
             raise ValueError(f"it exists and lacks the columns of a CSV log, {','.join(COLUMNS)}")
         self.header = _row(self._columns)

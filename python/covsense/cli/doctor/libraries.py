@@ -21,12 +21,12 @@ LIBRARIES = {
 
 
 def examine() -> Finding:
-    from gnuradio.covsense.recordings.optional import _pip_options  # known to import by now
+    from gnuradio.covsense.recordings.optional import pip_options  # known to import by now
 
     missing = dict(each for name, each in LIBRARIES.items() if not find_spec(name))
     if not missing:
         return Finding("ok", "libraries", "all are present")
     detail = "missing: " + ", ".join(f"{name} (for {use})" for name, use in missing.items())
     numpy = f"numpy=={build_facts()['numpy'].split('.')[0]}.*"  # GNU Radio may load no other
-    install = f"{command(sys.executable)} -m pip install {_pip_options()}{command(*missing, numpy)}"
+    install = f"{command(sys.executable)} -m pip install {pip_options()}{command(*missing, numpy)}"
     return Finding("note", "libraries", detail, install)
