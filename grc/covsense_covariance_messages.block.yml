@@ -41,9 +41,9 @@ outputs:
   optional: true
 
 asserts:
-- ${ 1 <= channels <= 64 }
-- ${ average >= 1 }
-- ${ state in ('start', 'input', 'interference', 'mixed', 'hold') }
+- "${ 1 <= channels <= 64  # Channels is the number of antennas }"
+- "${ average >= 1  # Average is the matrices for each message }"
+- "${ state in ('start', 'input', 'interference', 'mixed', 'hold')  # State is a choice from the list, or a variable that holds one of these }"
 
 templates:
   imports: from gnuradio import covsense

@@ -36,7 +36,7 @@ inputs:
   domain: message
 
 asserts:
-- ${ len(path) > 0 }
+- "${ len(path) > 0  # Pick a File to append to }"
 
 templates:
   imports: from gnuradio import covsense

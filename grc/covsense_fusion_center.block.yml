@@ -10,7 +10,7 @@ parameters:
 - id: sample_rate
   label: Sample Rate (Hz)
   dtype: real
-  default: '250e3'
+  default: samp_rate
 - id: window
   label: Window (samples)
   dtype: int
@@ -58,12 +58,12 @@ outputs:
   optional: true
 
 asserts:
-- ${ sample_rate >= 1 }
-- ${ 256 <= window <= 2**24 }
-- ${ 2 <= lags <= min(256, window // 16) }
-- ${ 1e-9 <= pfa <= 0.5 }
-- ${ 1 <= k <= 256 }
-- ${ timeout >= 0.01 and timeout * sample_rate >= 2 * window }
+- "${ sample_rate >= 1  # Sample Rate is in Hz, and must be known }"
+- "${ 256 <= window <= 2 ** 24  # Window is the samples for each report }"
+- "${ 2 <= lags <= min(256, window // 16)  # Lags needs 16 samples of the Window each }"
+- "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
+- "${ 1 <= k <= 256  # k is how many sensors must agree }"
+- "${ timeout >= 0.01 and timeout * sample_rate >= 2 * window  # Timeout is in seconds, and must last two windows or more }"
 
 templates:
   imports: from gnuradio import covsense
@@ -85,13 +85,16 @@ templates:
 documentation: |-
   Aligns the reports of Sensor Reporters by time, and decides from all of them. Connect any number of reporters, or of Report Finders for sensors in other processes.
 
-  decisions: a dictionary per window, with state (occupied, free or unknown), time in seconds, sensors that took part, and p_value.
-  changes: only those whose state or number of sensors is new.
+  Out:
+  - decisions: a dictionary per window, with state (occupied, free or unknown), time in seconds, sensors that took part, and p_value.
+  - changes: only those whose state or number of sensors is new.
 
-  Sample Rate, Window, Lags: the same as at the sensors. Center Freq: reports from another tuning are dropped; 0 follows the majority.
-  Rule: pooling is the most sensitive when all hear the signal alike; soft combining when some are shadowed; k of n with k of 2 or more withstands a faulty sensor.
-  False Alarm Rate: the probability that a window of noise reads occupied, however many sensors took part.
-  Timeout: how long to wait for a sensor that is late or silent.
+  Settings:
+  - Sample Rate, Window, Lags: the same as at the sensors.
+  - Center Freq: reports from another tuning are dropped; 0 follows the majority.
+  - Rule: pooling is the most sensitive when all hear the signal alike; soft combining when some are shadowed; k of n with k of 2 or more withstands a faulty sensor.
+  - False Alarm Rate: the probability that a window of noise reads occupied, however many sensors took part.
+  - Timeout: how long to wait for a sensor that is late or silent.
 
   ZeroMQ's blocks have no authentication. Keep them on 127.0.0.1, and use a tunnel between machines.
 

@@ -73,11 +73,11 @@ outputs:
   multiplicity: ${ signals if reference < 0 else 1 }
 
 asserts:
-- ${ 1 <= channels <= 64 }
-- ${ 1 <= signals <= (channels if model is None and not file else 64) }
-- ${ -1 <= reference < channels }
-- ${ bool(interference_capture) == bool(mixed_capture) }
-- ${ (model is not None) + bool(file) + bool(mixed_capture) <= 1 }
+- "${ 1 <= channels <= 64  # Channels is the number of antennas }"
+- "${ 1 <= signals <= (channels if model is None and not file else 64)  # Signals is the number of outputs, and no more than Channels can be learned }"
+- "${ -1 <= reference < channels  # Reference Channel counts from 0, or is -1 for none }"
+- "${ bool(interference_capture) == bool(mixed_capture)  # Give both Interference Capture and Mixed Capture, or neither }"
+- "${ (model is not None) + bool(file) + bool(mixed_capture) <= 1  # Give only one of Model or Gain, Model File and the captures }"
 
 templates:
   imports: from gnuradio import covsense

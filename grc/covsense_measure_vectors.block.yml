@@ -30,7 +30,7 @@ outputs:
   vlen: ${ len(matrix) }
 
 asserts:
-- ${ 1 <= len(matrix) <= 1024 and 1 <= len(matrix[0]) <= 1024 }
+- "${ 1 <= len(matrix) <= 1024 and 1 <= len(matrix[0]) <= 1024  # Matrix has a row per measurement and a column per value of the signal }"
 
 templates:
   imports: from gnuradio import covsense

@@ -53,9 +53,9 @@ outputs:
   vlen: ${ len(matrix[0]) }
 
 asserts:
-- ${ 1 <= len(matrix) <= 1024 and 1 <= len(matrix[0]) <= 1024 }
-- ${ noise > 0 }
-- ${ weight >= 0 }
+- "${ 1 <= len(matrix) <= 1024 and 1 <= len(matrix[0]) <= 1024  # Matrix has a row per measurement and a column per value of the signal }"
+- "${ noise > 0  # Noise Power is a mean square, not dB }"
+- "${ weight >= 0  # Weight is a penalty, or 0 to have it chosen }"
 
 templates:
   imports: from gnuradio import covsense

@@ -32,7 +32,7 @@ outputs:
   multiplicity: ${ 4 if scene in ('array', 'jammed') else 1 }
 
 asserts:
-- ${ seed >= 0 }
+- "${ seed >= 0  # Seed cannot be negative }"
 
 templates:
   imports: from gnuradio import covsense

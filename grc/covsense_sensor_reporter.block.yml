@@ -14,7 +14,7 @@ parameters:
 - id: sample_rate
   label: Sample Rate (Hz)
   dtype: real
-  default: '250e3'
+  default: samp_rate
 - id: window
   label: Window (samples)
   dtype: int
@@ -64,12 +64,12 @@ outputs:
   domain: message
 
 asserts:
-- ${ sample_rate >= 1 }
-- ${ 256 <= window <= 2**24 }
-- ${ 2 <= lags <= min(256, window // 16) }
-- ${ 1 <= len(sensor_name.encode()) <= 64 }
-- ${ 0 <= settle <= 60 }
-- ${ noise != 'profile' or len(profile) > 0 }
+- "${ sample_rate >= 1  # Sample Rate is in Hz, and must be known }"
+- "${ 256 <= window <= 2 ** 24  # Window is the samples for each report }"
+- "${ 2 <= lags <= min(256, window // 16)  # Lags needs 16 samples of the Window each }"
+- "${ 1 <= len(sensor_name.encode()) <= 64  # Sensor Name takes 1 to 64 bytes }"
+- "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
 
 templates:
   imports: from gnuradio import covsense
@@ -94,11 +94,15 @@ templates:
 documentation: |-
   Sends a small report on each window to a Fusion Center, directly or through a ZMQ PUB Message Sink that binds to 127.0.0.1. See Report Finder for the other end.
 
-  Sensor Name: different for every sensor.
-  Sample Rate, Window, Lags: the same as at the center. More lags suit narrower signals.
-  Center Freq: 0 if unknown, or if the source tags its stream with rx_freq.
-  Clock: where time comes from if the stream has no rx_time tags. Use the computer's for a live radio, and zero for files. Sensors should agree to well within a window.
-  Noise: "Learn" suits any receiver, but slowly learns a steady signal that this sensor cannot find alone. For those, use a profile from "covsense calibrate".
-  Settling Time: how long after a retune, or any message to "reset", reports are not valid.
+  Out:
+  - reports: a byte vector per window, with the sensor's name, the time, the tuning and the window's correlations, but no samples. A window that cannot be judged is reported as not valid.
+
+  Settings:
+  - Sensor Name: different for every sensor.
+  - Sample Rate, Window, Lags: the same as at the center. If an rx_rate tag gives another rate, reports are not valid. More lags suit narrower signals.
+  - Center Freq: 0 if unknown, or if the source tags its stream with rx_freq.
+  - Clock: where time comes from if the stream has no rx_time tags. Use the computer's for a live radio, and zero for files. Sensors should agree to well within a window.
+  - Noise: "Learn" suits any receiver, but slowly learns a steady signal that this sensor cannot find alone. For those, use a profile from "covsense calibrate".
+  - Settling Time: how long after a retune, or any message to "reset", reports are not valid.
 
 file_format: 1
