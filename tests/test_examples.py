@@ -2,6 +2,8 @@
 """The examples, as a user runs them."""
 
 import os
+import pty
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -42,6 +44,26 @@ def test_a_flowgraph_compiles_and_runs(path, tmp_path):
         offscreen = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(tmp_path)}
         watcher = Path(__file__).with_name("watch_window.py")
         run(sys.executable, watcher, script, cwd=tmp_path, env=offscreen)
+
+
+def test_companions_terminal_stays_open_even_after_an_error(tmp_path):
+    graphs = [yaml.safe_load(path.read_text()) for path in EXAMPLES.glob("*.grc")]
+    (command,) = {
+        options.get("run_command")
+        for options in (graph["options"]["parameters"] for graph in graphs)
+        if options.get("generate_options") == "no_gui"
+    }
+    script = tmp_path / "no radio.py"
+    script.write_text("raise SystemExit(3)")
+    words = shlex.split(
+        command.format(python=shlex.quote(sys.executable), filename=shlex.quote(str(script)))
+    )
+    keyboard, terminal = pty.openpty()
+    with open(keyboard, "r+b", buffering=0) as keys, open(terminal, "r+b", buffering=0) as tty:
+        keys.write(b"\n")
+        assert subprocess.run(words, stdin=tty, stdout=tty, stderr=tty, timeout=60).returncode == 3
+        tty.write(b"closed\n")
+        assert b"Press Enter" in next(line for line in keys if b"closed" in line)
 
 
 def test_the_count_drives_a_direction_finder():
