@@ -78,12 +78,14 @@ BOOST_AUTO_TEST_CASE(blocks_take_settings_from_other_threads_while_they_run)
         }
     };
     graph->start();
-    for (int round = 0; round < 2; ++round) {
+    for (int round = 0; round < 3; ++round) {
+        if (round == 1) {
+            graph->lock();
+            graph->unlock();
+        }
         auto other = std::async(std::launch::async, meddle);
         meddle();
         other.get();
-        graph->lock();
-        graph->unlock();
     }
     graph->stop();
     graph->wait();
