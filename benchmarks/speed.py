@@ -184,7 +184,6 @@ def activity(_: int) -> Iterator[Row]:
 
 def command(_: int) -> Iterator[Row]:
     for subcommand, options, channels, function in (
-        ("sense", [], 1, covsense.sense),
         ("sense", ["--subbands", "64"], 1, covsense.sense_channels),
         ("count", [], 4, covsense.count_sources),
     ):

@@ -23,7 +23,7 @@ parameters:
 - id: margin
   label: Margin (samples)
   dtype: int
-  default: '0'
+  default: '1024'
 - id: window
   label: Window (samples)
   dtype: int

@@ -204,8 +204,11 @@ private:
 
 burst_gate::sptr burst_gate::make(const kernel::sensing_settings& settings,
                                   bool bursts_only,
-                                  std::int64_t margin)
+                                  std::optional<std::int64_t> given)
 {
+    // A burst's ends can lie in windows that hold too little of it to be detected.
+    const std::int64_t margin = given.value_or(
+        bursts_only ? std::min<std::int64_t>(settings.window, 1 << 26) : 0);
     kernel::require(
         settings.channels == 1, "channels", settings.channels, "the gate passes one");
     kernel::require(

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pmt
 from gnuradio import blocks, covsense, gr, gr_unittest, pdu
-from gnuradio.covsense.simulation import scene
+from gnuradio.covsense.simulation import noise, scene
 from support import Run, tag
 
 X = scene("bursts")
@@ -40,6 +40,14 @@ class qa_burst_gate(gr_unittest.TestCase):
         times = [sum(each.value) for each in run.tags if each.key == "rx_time"]
         np.testing.assert_allclose(times, [100 + (e.start - 3000) / 1e5 for e in EVENTS])
 
+    def test_by_default_no_end_of_a_burst_is_dropped(self):
+        x = noise(np.random.default_rng(0), 60 * 1024)
+        burst = slice(30 * 1024 - 10, 35 * 1024 + 10)
+        x[burst] += 30 * np.exp(1j * np.arange(burst.stop - burst.start))
+        passed = Run(x, covsense.burst_gate(bursts_only=True), sinks="c").outputs[0]
+        self.assertTrue(np.isin(x[burst], passed).all())
+        self.assertLess(len(passed), 10 * 1024)
+
     def test_overlapping_margins_and_a_burst_at_the_end_lose_nothing(self):
         x = X[:400_000]
         run = Run(x, covsense.burst_gate(bursts_only=True, margin=150_000), sinks="c")
@@ -53,7 +61,7 @@ class qa_burst_gate(gr_unittest.TestCase):
         cutter = pdu.tags_to_pdu_c(
             pmt.intern("SOB"), pmt.intern("EOB"), 10**6, 1e5, [], False, 0, 0
         )
-        run_into(covsense.burst_gate(bursts_only=True), cutter, store)
+        run_into(covsense.burst_gate(bursts_only=True, margin=0), cutter, store)
         self.assertEqual(store.num_messages(), 3)
         for k, event in enumerate(EVENTS):
             np.testing.assert_array_equal(

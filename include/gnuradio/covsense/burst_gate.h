@@ -20,11 +20,12 @@ public:
 
     /*!
      * A burst is an event with \p margin samples before and after. With \p bursts_only,
-     * nothing is passed but each burst and the one sample after it.
+     * nothing is passed but each burst and the one sample after it, and the margin is
+     * a window unless given.
      */
     static sptr make(const kernel::sensing_settings& settings = {},
                      bool bursts_only = false,
-                     std::int64_t margin = 0);
+                     std::optional<std::int64_t> margin = {});
 };
 
 } // namespace gr::covsense

@@ -13,7 +13,7 @@ namespace gr::covsense::kernel {
 
 namespace {
 
-geometry shape_of(const counting_settings& settings, bool from_matrices)
+moment_layout layout_of(const counting_settings& settings, bool from_matrices)
 {
     settings.validate_rules();
     validate(settings.noise);
@@ -28,7 +28,9 @@ geometry shape_of(const counting_settings& settings, bool from_matrices)
     shape.remove_dc |= !from_matrices && !declared_white(settings.noise);
     shape.validate();
     shape.lags = shape.matrix_lags();
-    return shape;
+    moment_layout layout{ shape, *shape.lags };
+    layout.tapers_mean = shape.remove_dc && !from_matrices && shape.lags > 1;
+    return layout;
 }
 
 //! Reports a count once it has held for a while, since alpha makes single windows stray.
@@ -85,8 +87,7 @@ struct counter::parts {
 counter::parts::parts(const counting_settings& settings,
                       bool from_matrices,
                       std::int64_t first_sample)
-    : layout{ shape_of(settings, from_matrices),
-              shape_of(settings, from_matrices).matrix_lags() },
+    : layout(layout_of(settings, from_matrices)),
       memory(layout.shape),
       stream(settings),
       frames(layout.shape),

@@ -3,6 +3,8 @@
 
 #include <gnuradio/covsense/kernel/conditioning.h>
 
+#include <utility>
+
 namespace gr::covsense::kernel {
 
 namespace {
@@ -36,7 +38,7 @@ const float* const* conditioner::run(const float* const* rows, condition& found)
 {
     const std::int64_t floats = d_shape.window * d_shape.floats_per_sample();
     const float share = 1.f / d_shape.channels;
-    found = { true, 0, 0, 0, 0 };
+    found = { true, 0, 0, 0, 0, false };
     for (int c = 0; c < d_shape.channels; ++c) {
         piece all{};
         for (std::int64_t from = 0; from < floats; from += d_piece_floats) {
@@ -49,6 +51,7 @@ const float* const* conditioner::run(const float* const* rows, condition& found)
             all.noise_left += weight * part.noise_left;
             all.unevenness += part.unevenness * part.energy * part.energy / weight;
             found.sound &= part.sound;
+            found.pulsed |= part.pulsed;
         }
         if (!found.sound)
             return d_rows.data();
@@ -74,9 +77,15 @@ float conditioner::track_offset(history& past, cdouble offset, double power) con
     const double excess =
         std::norm(offset - past.offset) - offset_tolerance * std::max(power, past.power);
     // An offset jumps when the gain does. Over a steady floor, it is a carrier that came
-    // on.
-    if (excess > 0 && std::abs(std::log(power / past.power)) < 0.2)
-        return excess;
+    // on, or if it shrank, one that left. The window of its onset is unsteady by itself.
+    const bool steady = std::abs(std::log(power / past.power)) < 0.2;
+    const bool was_unsteady = std::exchange(past.unsteady, !steady);
+    if (excess > 0 && 4 * std::norm(offset) < std::norm(past.offset)) {
+        past.offset = offset;
+        return 0;
+    }
+    if (steady ? excess > 0 : !was_unsteady)
+        return std::max(0.0, excess);
     past.offset += (offset - past.offset) / (excess > 0 ? 4.0 : d_windows + 1.0);
     past.power += (power - past.power) / (d_windows + 1.0);
     return std::max(0.0, excess);
@@ -119,6 +128,8 @@ conditioner::piece conditioner::clean(const float* x, int floats, float* out)
         found.raw_energy =
             (energies.cast<double>() / gains.cast<double>().square().max(1e-60)).sum();
         found.noise_left = gains.square().mean();
+        found.pulsed = found.raw_energy > 1.5 * found.energy &&
+                       limited_blocks_are_narrow(out, floats);
     }
     const double whole_blocks = double(floats) / block_floats;
     found.unevenness = (energies * float(1 / found.energy)).square().sum() *
@@ -145,6 +156,29 @@ bool conditioner::mark_flat_blocks(const float* x, int floats)
         return false;
     d_gains = d_lively;
     return true;
+}
+
+//! Two samples predict the next of a tone, real or complex, but not of an impulse.
+bool conditioner::limited_blocks_are_narrow(const float* clean, int floats) const
+{
+    const int step = d_shape.floats_per_sample();
+    const auto sample = [&](int at) {
+        return cdouble(clean[at], d_shape.real ? 0 : clean[at + 1]);
+    };
+    std::array<cdouble, 3> sums{};
+    int blocks = 0;
+    for (int b = 0; b < floats / block_floats; ++b) {
+        if (d_gains[b] == 1 || d_gains[b] == 0)
+            continue;
+        ++blocks;
+        for (int at = b * block_floats; at < (b + 1) * block_floats; at += step)
+            for (int k = 0; k < 3 && at + k * step < floats; ++k)
+                sums[k] += sample(at + k * step) * std::conj(sample(at));
+    }
+    const cdouble first = sums[1] / sums[0], second = sums[2] / sums[0];
+    const double left = 1 - std::norm(first);
+    return blocks >= 2 &&
+           (left < 0.5 || left - std::norm(second - first * first) / left < 0.5);
 }
 
 //! Returns false if no block is loud.

@@ -20,6 +20,8 @@ struct condition {
     float noise_left = 1;
     //! Power at 0 Hz that moves too much to be the receiver's offset.
     float carrier = 0;
+    //! What was limited outweighs the noise, and is too narrow in band for impulses.
+    bool pulsed = false;
 };
 
 /*!
@@ -44,11 +46,12 @@ private:
     struct piece {
         cdouble offset;
         double energy, raw_energy, noise_left, unevenness;
-        bool sound;
+        bool sound, pulsed = false;
     };
     struct history {
         cdouble offset;
         double power;
+        bool unsteady = false; //!< the last window's power was unlike that
     };
 
     piece clean(const float* x, int floats, float* out);
@@ -56,6 +59,7 @@ private:
     void subtract(const float* x, int floats, const simd::line_pair& line, float* out);
     bool mark_flat_blocks(const float* x, int floats);
     bool limit_loud_blocks(int blocks, float slack);
+    bool limited_blocks_are_narrow(const float* clean, int floats) const;
     float track_offset(history& past, cdouble offset, double power) const;
 
     const geometry d_shape;

@@ -24,6 +24,31 @@ estimator::estimator(const moment_layout& layout)
 {
     if (layout.spectrum_lags > lags_across(layout))
         d_along.emplace(1, layout.spectrum_lags, layout.shape.window, layout.shape.real);
+    if (layout.tapers_mean) {
+        const double step = pi / layout.shape.window;
+        d_taper = Eigen::ArrayXd::LinSpaced(layout.shape.window, step / 2, pi - step / 2)
+                      .sin()
+                      .square();
+        d_taper /= d_taper.sum();
+    }
+}
+
+//! Of real samples, in both parts.
+cfloat estimator::mean(const float* row) const
+{
+    const std::int64_t window = d_layout.shape.window;
+    const auto* const pairs = reinterpret_cast<const cfloat*>(row);
+    if (d_taper.size() == 0)
+        return d_layout.shape.real ? mean_of(row, window) * cfloat(1, 1)
+                                   : mean_of(pairs, window);
+    if (d_layout.shape.real)
+        return float((Eigen::Map<const Eigen::ArrayXf>(row, window).cast<double>() *
+                      d_taper)
+                         .sum()) *
+               cfloat(1, 1);
+    return cfloat(
+        (Eigen::Map<const Eigen::ArrayXcf>(pairs, window).cast<cdouble>() * d_taper)
+            .sum());
 }
 
 void estimator::measure(const float* const* rows, moments& out)
@@ -50,10 +75,7 @@ const float* const* estimator::without_means(const float* const* rows)
     d_centred.resize(shape.window * shape.floats_per_sample(), shape.channels);
     d_centred_rows.resize(shape.channels);
     for (int c = 0; c < shape.channels; ++c) {
-        const cfloat mean =
-            shape.real ? mean_of(rows[c], shape.window) * cfloat(1, 1)
-                       : mean_of(reinterpret_cast<const cfloat*>(rows[c]), shape.window);
-        simd::subtract_offset(rows[c], d_centred.rows(), mean, &d_centred(0, c));
+        simd::subtract_offset(rows[c], d_centred.rows(), mean(rows[c]), &d_centred(0, c));
         d_centred_rows[c] = &d_centred(0, c);
     }
     return d_centred_rows.data();

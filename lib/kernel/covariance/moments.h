@@ -14,6 +14,8 @@ struct moment_layout {
     int spectrum_lags = 0;
     //! A method takes the matrix whole, so it needs a whitener of that size.
     bool whitens_matrix = false;
+    //! DC is removed as a tapered mean, into which a strong tone does not leak.
+    bool tapers_mean = false;
 
     int matrix_size() const { return shape.channels * matrix_lags; }
 };

@@ -171,6 +171,7 @@ void judge::observe(const condition& state)
     if (d_average)
         (*d_average)(measured);
     d_window.power = measured.power();
+    d_window.pulsed = state.pulsed;
     d_window.variance = state.unevenness * d_memory.variance_after(++d_averaged);
     d_spectrum(measured.autocorrelation, d_window.spectrum);
 }
@@ -259,8 +260,12 @@ void judge::assess(const condition& state, findings& out)
     sighting seen{ d_start, d_start + d_layout.shape.window, 0 };
     if (!d_spoiled && state.sound && d_window.measured.usable()) {
         observe(state);
-        const verdict found = test_and_learn();
-        const bool detected = found.standing || found.statistic > d_threshold;
+        verdict found = test_and_learn();
+        // Limiting may have left too little of such pulses for the statistic.
+        const bool pulsed = state.pulsed && d_learner;
+        if (pulsed)
+            found.surprise = std::max<double>(found.surprise, suspicion::certain);
+        const bool detected = found.standing || pulsed || found.statistic > d_threshold;
         // A sudden flood of power that shows no structure could be hiding anything.
         const bool blinded = !d_first && !detected && d_window.power > 30 * d_last_power;
         d_last_power = d_window.power;

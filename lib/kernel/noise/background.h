@@ -12,7 +12,8 @@ struct observation {
     moments measured;
     cells spectrum; //!< of mean 1
     float power = 1;
-    float variance = 1; //!< of its estimates, as a multiple of a Gaussian window's
+    float variance = 1;  //!< of its estimates, as a multiple of a Gaussian window's
+    bool pulsed = false; //!< it held strong pulses of a signal, which were limited
 };
 
 //! The noise that windows are compared with.

@@ -31,10 +31,11 @@ noise_learner::noise_learner(const moment_layout& layout,
       d_samples(samples),
       d_fresh(fresh),
       d_scan(d_grid, samples * layout.shape.channels),
+      d_spectrum(d_grid),
       d_noise(layout, d_grid)
 {
     if (has_offset)
-        d_dc_line = spectrum_estimator(d_grid).dc_line();
+        d_dc_line = d_spectrum.dc_line();
 }
 
 void noise_learner::forget()
@@ -47,8 +48,23 @@ void noise_learner::forget()
 void noise_learner::begin(const observation& window)
 {
     forget();
-    if (!holds_signal(window.spectrum, window.measured.matrix, 1 / window.variance))
+    if (!window.pulsed &&
+        !holds_signal(window.spectrum, window.measured.matrix, 1 / window.variance) &&
+        !one_channel_holds_signal(window))
         learn(window);
+}
+
+//! The mean over channels dilutes what only one of them hears.
+bool noise_learner::one_channel_holds_signal(const observation& window)
+{
+    const Eigen::ArrayXXcf& lags = window.measured.autocorrelation;
+    cells own;
+    for (int c = 0; lags.cols() > 1 && c < lags.cols(); ++c) {
+        d_spectrum(lags.col(c), own);
+        if (stands_out(own, d_samples / window.variance * (d_grid.real ? 0.5 : 1)))
+            return true;
+    }
+    return false;
 }
 
 bool noise_learner::holds_signal(const cells& spectrum,
@@ -57,11 +73,13 @@ bool noise_learner::holds_signal(const cells& spectrum,
 {
     // Coupled antennas share up to about a third of their noise.
     const double samples = d_samples * windows * (d_grid.real ? 0.5 : 1);
-    if (std::sqrt(coherence(matrix, d_layout.shape.channels)) >
-        0.4 + 3 / std::sqrt(samples))
-        return true;
+    return std::sqrt(coherence(matrix, d_layout.shape.channels)) >
+               0.4 + 3 / std::sqrt(samples) ||
+           stands_out(spectrum, samples);
+}
 
-    cells shape = spectrum;
+bool noise_learner::stands_out(cells shape, double samples) const
+{
     if (d_dc_line.size()) {
         const int dc = d_grid.dc(),
                   beside = std::min(int(3 * d_grid.blur()), d_grid.per_cycle / 4);
@@ -115,7 +133,8 @@ bool noise_learner::update(const observation& window,
         d_run.count >= (d_suspicion > 0 ? longest_run / d_fresh : 2))
         d_run.count = 0;
 
-    if (suspicion::allows_learning(d_suspicion, surprise, d_count * d_fresh))
+    if (!window.pulsed &&
+        suspicion::allows_learning(d_suspicion, surprise, d_count * d_fresh))
         learn(window);
     return true;
 }
@@ -153,7 +172,8 @@ bool noise_learner::outdated(const observation& window, bool antennas_changed)
 bool noise_learner::explained(const cells& spectrum, float power, float variance)
 {
     const scatter spread{ variance * d_noise.spectral_inflation, d_noise.variance };
-    return signal_left(spectrum, power, spread) || floor_moved(spectrum, power, spread);
+    return signal_left(spectrum, power, spread) || wide_signal_left(spectrum, power) ||
+           floor_moved(spectrum, power, spread);
 }
 
 //! Part of the background has sunk to the floor, and nothing else has changed.
@@ -170,6 +190,18 @@ bool noise_learner::signal_left(const cells& spectrum, float power, scatter spre
                             .min(without_peaks(before, d_grid.size() * 3 / 8 | 1));
     return d_scan.highest(spectrum / spectrum.min(before).max(floor), spread).evidence <
            unremarkable;
+}
+
+//! What passed for the passband has sunk, and what passed for its roll-off has not.
+bool noise_learner::wide_signal_left(const cells& spectrum, float power) const
+{
+    const float left = power / d_noise.power;
+    if (left > 0.4f)
+        return false;
+    const cells ratio =
+        smoothed(left * spectrum / d_noise.spectrum, d_grid.size() / 32 | 1);
+    const float ends = std::min(ratio[0], ratio[ratio.size() - 1]);
+    return ends > 2 * left && ratio.maxCoeff() < std::min(1.5f, 3 * ends);
 }
 
 //! The level moved, and the shape only as a floor does against the ADC's noise and spurs.

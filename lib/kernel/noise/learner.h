@@ -45,11 +45,14 @@ public:
 
 private:
     bool holds_signal(const cells& spectrum, const cmatrix& matrix, double windows) const;
+    bool one_channel_holds_signal(const observation& window);
+    bool stands_out(cells shape, double samples) const;
     void learn(const observation& window);
     void extend_run(const observation& window);
     bool outdated(const observation& window, bool antennas_changed);
     bool explained(const cells& spectrum, float power, float variance);
     bool signal_left(const cells& spectrum, float power, scatter spread);
+    bool wide_signal_left(const cells& spectrum, float power) const;
     bool floor_moved(const cells& spectrum, float power, scatter spread);
 
     const moment_layout d_layout;
@@ -57,6 +60,7 @@ private:
     const double d_samples, d_fresh;
     cells d_dc_line; //!< empty if DC was removed
     band_scan d_scan;
+    spectrum_estimator d_spectrum;
 
     background d_noise;
     std::int64_t d_count = 0;

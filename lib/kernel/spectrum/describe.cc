@@ -20,7 +20,8 @@ float floor_level(const cells& ratio, float cell_variance)
         if (level > 0.98f * before)
             break;
     }
-    return level;
+    // A signal over most of the band would pass for the floor itself.
+    return std::min(level, 4 * smoothed(ratio, ratio.size() / 16 | 1).minCoeff());
 }
 
 namespace {

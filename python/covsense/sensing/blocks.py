@@ -53,10 +53,13 @@ class channel_sensor(native.channel_sensor):
 class burst_gate(native.burst_gate):
     """Passes samples on, tagged at each transmission's start and stop, or only those between.
 
-    Takes the settings of `sense`. `margin` adds samples before and after each burst.
+    Takes the settings of `sense`. `margin` adds samples before and after each burst: by default
+    a window with `bursts_only`, so that no end of a burst is lost, and otherwise none.
     """
 
-    def __init__(self, bursts_only: bool = False, margin: int = 0, **settings: Any) -> None:
+    def __init__(
+        self, bursts_only: bool = False, margin: int | None = None, **settings: Any
+    ) -> None:
         super().__init__(make_settings(native.SensingSettings, **settings), bursts_only, margin)
 
 

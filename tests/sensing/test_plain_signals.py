@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Strong signals in the forms that a learner could take for its receiver's own noise."""
+
+import numpy as np
+import pytest
+from gnuradio import covsense
+from gnuradio.covsense.simulation import emission, noise
+
+W = 1024
+N = 200 * W
+TIME = np.arange(N)
+
+
+def assert_occupied_only(x, first, last):
+    found = covsense.sense(x)
+    assert found.detected[first:last].all()
+    assert found.detected[last + 2 :].sum() <= 2
+    return found
+
+
+@pytest.mark.parametrize("real", [False, True])
+@pytest.mark.parametrize(("pulse", "period"), [(32, 200), (60, 500), (200, 1000)])
+@pytest.mark.parametrize("snr_db", [12, 60])
+def test_a_pulse_train_that_is_on_from_the_start(rng, real, pulse, period, snr_db):
+    keyed = (TIME % period < pulse) & (TIME < 100 * W)
+    x = noise(rng, N) + emission(rng, N, 0.2, 0, snr_db) * keyed
+    assert_occupied_only(x.real if real else x, 0, 100)
+
+
+def test_impulses_from_the_start_are_no_signal(rng):
+    x = noise(rng, N) + 30 * noise(rng, N) * (TIME % 500 < 3)
+    assert not covsense.sense(x).events
+
+
+@pytest.mark.parametrize("onset", [30, 30.1, 30.4, 30.9])
+@pytest.mark.parametrize("amplitude", [6, 30, 300])
+def test_a_carrier_at_0_hz_that_starts_within_a_window(rng, onset, amplitude):
+    x = noise(rng, N) + 0.4j + amplitude * ((onset * W <= TIME) & (TIME < 100.5 * W))
+    assert_occupied_only(x, 31, 100)
+
+
+def test_the_end_of_a_carrier_that_passed_for_the_offset_is_no_signal(rng):
+    assert covsense.sense(noise(rng, N) + 30 * (TIME < 100 * W)).detected[102:].sum() <= 2
+
+
+@pytest.mark.parametrize("channels", [2, 5])
+@pytest.mark.parametrize("width", [0, 0.2])
+def test_a_standing_signal_that_one_channel_hears(rng, channels, width):
+    x = noise(rng, channels, N)
+    x[-1] += emission(rng, N, 0.123, width, 10) * (TIME < 100 * W)
+    assert_occupied_only(x, 0, 100)
+
+
+@pytest.mark.parametrize("width", [0.75, 0.9])
+@pytest.mark.parametrize("snr_db", [8, 20, 50])
+def test_the_band_is_free_after_a_signal_that_passed_for_the_passband(rng, width, snr_db):
+    x = noise(rng, N) + emission(rng, N, 0, width, snr_db) * (TIME < 100 * W)
+    assert covsense.sense(x).detected[104:].sum() <= 2
+
+
+@pytest.mark.parametrize("width", [0.8, 0.9])
+def test_a_strong_wide_burst_is_not_reported_as_weak(rng, width):
+    x = noise(rng, N) + emission(rng, N, 0, width, 40) * (TIME // W // 50 == 1)
+    assert assert_occupied_only(x, 50, 100).events[0].snr_db > 15
+
+
+@pytest.mark.parametrize("frequency", [0.01, 0.1, 0.2123])
+def test_a_strong_tone_is_counted_once(rng, frequency):
+    x = noise(rng, 20 * W) + emission(rng, 20 * W, frequency, 0, 45) + 3
+    assert np.median(covsense.count_sources(x).count) == 1
