@@ -14,9 +14,9 @@ constexpr int spectra_per_flush = 256;
 //! Compares rough costs in nanoseconds per sample and channel.
 bool fft_is_cheaper(int channels, int lags, std::int64_t window, bool real)
 {
-    const double direct = channels * lags / (real ? 100.0 : 32.0);
+    const double direct = channels * lags / (real ? 5.5 : 1.7) / simd::vector_floats();
     const double transforms =
-        2.2 + 0.3 * channels + 4.0 * channels * std::max(lags, 256) / window;
+        1.9 + 0.3 * channels + 4.0 * channels * std::max(lags, 256) / window;
     return lags > 1 && transforms < direct;
 }
 

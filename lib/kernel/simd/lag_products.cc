@@ -74,6 +74,8 @@ void add_lag_products(planes a, planes b, int count, int lags, std::complex<doub
         add_lag_tile<false, 4, 2>(a, b, count, k, sums);
 }
 
+int vector_floats() { return lanes; }
+
 void split(const float* samples, int count, planes to)
 {
     if (!to.im) {
@@ -117,6 +119,9 @@ namespace gr::covsense::kernel::simd {
 HWY_EXPORT(split);
 HWY_EXPORT(add_lag_products);
 HWY_EXPORT(add_cross_spectrum);
+HWY_EXPORT(vector_floats);
+
+int vector_floats() { return HWY_DYNAMIC_DISPATCH(vector_floats)(); }
 
 void split(const float* samples, int count, planes to)
 {

@@ -27,6 +27,9 @@ struct planes {
 //! before sample 0.
 constexpr int lag_tile = 8;
 
+//! Floats in a vector of the instruction set in use.
+int vector_floats();
+
 //! Copies \p count interleaved samples into one row.
 void split(const float* samples, int count, planes to);
 
