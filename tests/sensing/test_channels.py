@@ -106,3 +106,73 @@ def test_bad_windows_are_not_valid_and_leave_no_trace(rng):
 def test_bad_settings_are_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         covsense.ChannelSensor(**settings)
+
+
+def flat(rng, subbands, centre, width, snr_db, start, stop):
+    """Senses 70 default windows, with a signal switched on and off at these windows."""
+    window = 256 * subbands
+    x, on = noise(rng, 70 * window), slice(int(start * window), int(stop * window))
+    x[on] += emission(rng, 48 * window, centre, width, snr_db)[on]
+    found = covsense.sense_channels(x, subbands)
+    inner = abs((np.arange(subbands) - subbands // 2) / subbands - centre) < width / 2
+    return found.detected[int(start) + 1 : int(stop), inner], found.detected[50:]
+
+
+@pytest.mark.parametrize(
+    ("subbands", "centre", "width", "snr_db", "start"),
+    [
+        (2, 0.2, 0.45, 60, 0),
+        (3, 0.1, 0.4, 20, 0),
+        (4, 0, 0.6, 20, 0),
+        (16, -0.15, 0.46, 10, 0),
+        (16, 0.08, 0.27, 90, 0),
+        (4, 0, 0.82, 20, 20),
+        (8, 0, 0.75, 90, 20),
+        (16, 0, 0.75, 90, 20),
+        (16, 0, 0.85, 20, 20.5),
+    ],
+)
+def test_a_wide_signal_is_occupied_until_it_ends(rng, subbands, centre, width, snr_db, start):
+    during, after = flat(rng, subbands, centre, width, snr_db, start, 40.5)
+    assert during.mean() > 0.98
+    assert after.mean(axis=0).max() < 0.3
+
+
+@pytest.mark.parametrize("subbands", [4, 8, 32])
+@pytest.mark.parametrize(("width", "snr_db", "stop"), [(0.75, 20, 40), (0.82, 40, 40.6)])
+def test_the_end_of_a_signal_taken_for_noise_frees_the_band(rng, subbands, width, snr_db, stop):
+    _, after = flat(rng, subbands, 0.02, width, snr_db, 0, stop)
+    assert after.mean(axis=0).max() < 0.3
+
+
+def test_a_strong_burst_across_two_windows_leaves_no_trace(rng):
+    window = 16 * 256
+    floor = noise(rng, 60 * window)
+    floor[18 * window :] += emission(rng, 42 * window, -0.25, 1 / 16, -12)  # 0 dB in subband 4
+    for start in rng.integers(25 * window, 26 * window, 24):
+        x = floor.copy()
+        x[start : start + window] += emission(rng, window, rng.uniform(0.05, 0.35), 0, 60)
+        occupancy = covsense.sense_channels(x, 16).detected[28:].mean(axis=0)
+        assert np.flatnonzero(occupancy > 0.3).tolist() == [4]
+
+
+def test_a_weak_signal_in_the_last_free_subband_is_no_gain_step(rng):
+    x = noise(rng, 50 * 1024) + emission(rng, 50 * 1024, 0.2, 0.3, 60)
+    x[25 * 1024 :] += emission(rng, 25 * 1024, -0.25, 0.25, -4)
+    assert covsense.sense_channels(x, 4).detected[25:, 1].mean() > 0.9
+
+
+@pytest.mark.parametrize("gains_db", [(20, 0), (30, 0), (0, 20), (10, 20)])
+def test_a_gain_step_is_followed_where_the_adc_fills_the_roll_off(rng, gains_db):
+    n = 60 * 4096
+    roll_off = 10 ** (-15 / 20 * np.clip((abs(np.fft.fftfreq(n)) - 0.36) / 0.14, 0, 1))
+    gain = 10 ** (np.where(np.arange(n) < 25.4 * 4096, *gains_db) / 20)
+    x = np.fft.ifft(noise(rng, n) * roll_off, norm="ortho") * gain + noise(rng, n)
+    assert covsense.sense_channels(x, 16).detected[30:].mean(axis=0).max() < 0.3
+
+
+def test_weak_signals_that_start_as_the_gain_falls_are_found(rng):
+    on = INDEX >= 80
+    x = noise(rng, N) + filling(rng, 10, 4, -2, on) + filling(rng, 30, 1, 0, on)
+    found = covsense.sense_channels(cheap_receiver(x) * np.repeat([1, 0.25], N // 2), S, W, 0.01)
+    assert found.detected[80:, [10, 11, 12, 13, 30]].mean(axis=0).min() > 0.95
