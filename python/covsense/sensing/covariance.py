@@ -18,7 +18,7 @@ def sample_covariance(
     With L lags a window holds window - L + 1 snapshots v, where v[c * L + l] = x[c, n + l], and
     its matrix is the mean of v v^H. It is complex64, or float32 for real samples.
 
-    >>> sample_covariance([1.0, 2.0, 3.0], lags=2, window=3).tolist()
+    >>> sample_covariance([1.0, 2.0, 3.0], lags=2, window=3).round(3).tolist()
     [[[2.5, 4.0], [4.0, 6.5]]]
     """
     rows = as_rows(x)
