@@ -16,6 +16,11 @@ from ..signatures import Split
 
 Array = NDArray[Any]
 
+NESTED = 0.95
+"""One component is within another if they are on together for this share of its slots."""
+NEIGHBOURS = 6
+"""On each side. With fewer, the noise in weak transmitters' gains makes merging them pay."""
+
 
 def divergence(measured: Array, modelled: Array) -> Array:
     """Itakura and Saito's, per bin."""
@@ -32,6 +37,20 @@ def is_interior(states: Array) -> Array:
     """Which slots have the same state as both neighbours."""
     same = states[1:] == states[:-1]
     return np.concatenate([[False], same[1:] & same[:-1], [False]])
+
+
+def _from_neighbours(gains: Array) -> Array:
+    """Each gain as the mean of the others nearby in its packet, or 1 if there are none."""
+    on = gains > 0
+    runs = np.cumsum(np.diff(on, axis=0, prepend=False), axis=0)
+    sums, counts = np.zeros((2, *gains.shape), np.float32)
+    for lag in range(1, NEIGHBOURS + 1):
+        same = runs[lag:] == runs[:-lag]
+        sums[lag:] += same * gains[:-lag]
+        sums[:-lag] += same * gains[lag:]
+        counts[lag:] += same
+        counts[:-lag] += same
+    return on * (sums + (counts == 0)) / np.maximum(counts, 1)
 
 
 @dataclass(frozen=True)
@@ -69,10 +88,7 @@ class Fit:
         """Each slot's, in nats. Free gains come from its neighbours, so they cannot overfit."""
         misfits = self.misfits
         if self.free_gains:
-            padded = np.pad(self.gains, ((1, 1), (0, 0)))
-            known = (padded[2:] > 0).astype(np.float32) + (padded[:-2] > 0)
-            gains = (padded[2:] + padded[:-2] + (known == 0)) / np.maximum(known, 1)
-            misfits = divergence(self.measured, gains * (self.gains > 0) @ self.rows)
+            misfits = divergence(self.measured, _from_neighbours(self.gains) @ self.rows)
         return self.rows.shape[1] / 4 * np.log(misfits)
 
     @property
@@ -89,6 +105,12 @@ class Fit:
         earned = float((smaller.costs - self.costs)[self.interior].sum())
         toggles = self.toggles - smaller.toggles
         return earned - native.toggle_cost * toggles - self.component_cost
+
+    def mean_spectrum(self, rows: Array) -> Array:
+        """Of the sum of these rows, while any of them is on."""
+        gains = self.gains[:, rows]
+        gains = gains[gains.any(axis=1)]
+        return (gains.mean(axis=0) if len(gains) else np.ones(len(rows))) @ self.rows[rows]
 
     def with_rows(self, rows: Array) -> Fit:
         return track(self.measured, rows, self.free_gains)

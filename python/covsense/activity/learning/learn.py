@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike
 from ..features import one_channel, slot_spectra
 from ..signatures import MAX_TRANSMITTERS, Signatures, whole_slots
 from .carriers import MOST_SAMPLES, find_carrier
-from .fitting import Array, Fit
 from .linking import link
-from .selection import QUIET_SLOTS, select, with_free_gains
+from .selection import QUIET_SLOTS, has_many_copies, select, with_free_gains
 from .twins import split_twins
 
 
@@ -32,11 +31,13 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     if len(measured) < QUIET_SLOTS:
         return Signatures([], unit * measured.mean(axis=0, dtype=float), slot)
 
-    fit = select(measured)
+    fit = select(measured, stop_at_copies=True)
+    if has_many_copies(fit) and split_twins(fit, slots, unit)[2]:
+        fit = select(measured)  # twins keep fixed gains, so need the whole fit
     fit, splits, twins = split_twins(fit, slots, unit)
     if not twins:
         fit = with_free_gains(fit)
-    transmitters = [(_spectrum(fit, group), group) for group in link(fit, twins)]
+    transmitters = [(fit.mean_spectrum(np.add(group, 1)), group) for group in link(fit, twins)]
 
     floor = fit.rows[0]
     idle = np.flatnonzero(fit.interior & (fit.states == 0))[: MOST_SAMPLES // slot]
@@ -60,9 +61,3 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
         free_gains=fit.free_gains,
         crowded=len(transmitters) > MAX_TRANSMITTERS,
     )
-
-
-def _spectrum(fit: Fit, group: list[int]) -> Array:
-    """The mean of linked components while any of them is on."""
-    gains = fit.gains[fit.on[:, group].any(axis=1), 1:][:, group]
-    return (gains.mean(axis=0) if len(gains) else np.ones(len(group))) @ fit.rows[1:][group]

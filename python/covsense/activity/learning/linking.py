@@ -7,26 +7,49 @@ from itertools import permutations
 
 import numpy as np
 
-from .fitting import Array, Fit, cosines
+from .fitting import NESTED, Array, Fit, cosines
 
 SIMILAR, ALIKE, EQUAL = 0.8, 0.9, 0.97
 """Cosines between spectra. The more alike two are, the less their timing has to show."""
 
 
 def link(fit: Fit, apart: set[int]) -> list[list[int]]:
-    """The components of each transmitter. Those in `apart` stay alone."""
-    groups = [[k] for k in range(fit.count) if k not in apart]
+    """The components of each transmitter. Those in `apart` stay alone.
+
+    A correction joins the transmitter that it corrects. One that serves several is left out.
+    """
+    candidates = [k for k in range(fit.count) if k not in apart]
+    corrections = [k for k in candidates if _is_correction(fit, k)]
+    groups = _join(fit, [[k] for k in candidates if k not in corrections])
+    for k in corrections:
+        for group in groups:
+            if _overlap(fit.on[:, k], _any(fit.on[:, group])) > NESTED:
+                group.append(k)
+                break
+    return groups + [[k] for k in sorted(apart)]
+
+
+def _is_correction(fit: Fit, k: int) -> bool:
+    """Whether a component is on only under much stronger ones, and switches when they do."""
+    powers = fit.rows[1:].sum(axis=1)
+    part, stronger = fit.on[:, k], fit.on[:, powers > 2 * powers[k]]
+    if _overlap(part, _any(stronger)) <= NESTED:
+        return False
+    return _chance_of_edges(part, _any(np.diff(stronger, axis=0)), 0.8) < 0.01
+
+
+def _join(fit: Fit, groups: list[list[int]]) -> list[list[int]]:
     likeness = cosines(fit.rows[1:])
     while True:
         for one, other in permutations(groups, 2):
-            part, whole = (fit.on[:, group].sum(axis=1) > 0 for group in (one, other))
+            part, whole = (_any(fit.on[:, group]) for group in (one, other))
             closest = likeness[np.ix_(one, other)].max()
             if _belongs(part, whole, closest) or (closest > SIMILAR and _blend(fit, one, other)):
                 other += one
                 groups.remove(one)
                 break
         else:
-            return groups + [[k] for k in sorted(apart)]
+            return groups
 
 
 def _blend(fit: Fit, one: list[int], other: list[int]) -> bool:
@@ -43,18 +66,31 @@ def _blend(fit: Fit, one: list[int], other: list[int]) -> bool:
 
 def _belongs(part: Array, whole: Array, likeness: float) -> bool:
     """Whether `part` depends on `whole` as an independent transmitter would not."""
-    from scipy.special import bdtrc
-
-    edges = np.flatnonzero(np.diff(part))
-    near = np.convolve(np.diff(whole), np.ones(3), "same") > 0
-    shared = int(near[edges].sum())
-    chance = bdtrc(shared - 1, len(edges), near.mean())
-    if shared > 0.5 * len(edges) and chance < (0.05 if likeness > ALIKE else 1e-4):
+    if _chance_of_edges(part, np.diff(whole), 0.5) < (0.05 if likeness > ALIKE else 1e-4):
         return True
 
-    overlap, duty, packets = (part & whole).sum() / max(part.sum(), 1), whole.mean(), len(edges) / 2
+    overlap, duty, packets = _overlap(part, whole), whole.mean(), np.diff(part).sum() / 2
     if likeness > ALIKE:
         return bool(overlap > 0.9 or overlap < (0.5 if likeness > EQUAL else 0.2) * duty)
     takes_turns = overlap < 0.2 * duty and (1 - duty) ** (2 * packets) < 0.05
-    nested = overlap > 0.95 and duty**packets < 0.01
+    nested = overlap > NESTED and duty**packets < 0.01
     return bool(nested or (takes_turns and likeness > SIMILAR))
+
+
+def _any(flags: Array) -> Array:
+    return flags.sum(axis=1) > 0
+
+
+def _overlap(part: Array, whole: Array) -> float:
+    return float((part & whole).sum() / max(part.sum(), 1))
+
+
+def _chance_of_edges(part: Array, switches: Array, least_share: float) -> float:
+    """That so many of the part's edges are within a slot of the switches. 1 if too few are."""
+    from scipy.special import bdtrc
+
+    near = np.convolve(switches, np.ones(3), "same") > 0
+    hits = near[np.diff(part)]
+    if hits.sum() <= least_share * len(hits):
+        return 1.0
+    return float(bdtrc(hits.sum() - 1, len(hits), near.mean()))

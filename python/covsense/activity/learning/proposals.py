@@ -35,7 +35,9 @@ class Proposer:
                 guesses = [(np.minimum(floor, average), floor - average), (floor, average - floor)]
             for base, excess in guesses:
                 added = np.maximum(excess, 0)
-                if all(divergence(floor + added, floor + rows[-1]) > 0.02 for rows in proposals):
+                # Weak guesses are all close together, so they need differ by less.
+                least = min(0.02, 0.5 * float(divergence(floor + added, floor)))
+                if all(divergence(floor + added, floor + rows[-1]) > least for rows in proposals):
                     proposals.append(np.vstack([base, fit.rows[1:], added]))
             if len(proposals) >= MOST_PROPOSALS:
                 break
