@@ -4,6 +4,7 @@
 import numpy as np
 from gnuradio.covsense.activity.learning.fitting import refine, track
 from gnuradio.covsense.activity.learning.linking import link
+from gnuradio.covsense.activity.learning.proposals import Proposer
 from gnuradio.covsense.activity.learning.selection import prune, select, with_free_gains
 
 SLOTS, FLOOR = 512, np.ones(64)
@@ -73,6 +74,14 @@ def test_a_weak_transmitter_between_two_others_is_proposed():
     on = packets(rng, 3)
     spectra = np.array([bump(26, 3, 0.1), bump(38, 3, 0.1), bump(31, 7, 0.1)])
     assert_finds(select(measure(rng, FLOOR + on @ spectra)), on)
+
+
+def test_the_edges_of_strong_packets_do_not_crowd_out_proposals():
+    rng = np.random.default_rng(0)
+    on, spectra = packets(rng, 3), np.vstack([three(1000)[:2], bump(56, 2, 0.15)])
+    measured = measure(rng, FLOOR + on @ spectra)
+    seeds = Proposer(measured)._seeds(track(measured, np.vstack([FLOOR, spectra[:2]])))
+    assert all(on[seed : seed + 3, 2].all() for seed in seeds[:10])
 
 
 def test_a_strong_spectrum_in_two_pieces_is_pruned_to_one():

@@ -44,7 +44,9 @@ class Proposer:
         return proposals
 
     def _seeds(self, fit: Fit) -> list[int]:
-        scores = divergence(self._averages, fit.gains[1:-1] @ fit.rows) / self._scatter
+        # The model is averaged as the slots are, or strong packets' edges would outscore all.
+        gains = (fit.gains[:-2] + fit.gains[1:-1] + fit.gains[2:]) / 3
+        scores = divergence(self._averages, gains @ fit.rows) / self._scatter
         seeds: list[int] = []
         while len(seeds) < SEEDS and scores.max() > 0:
             seeds.append(int(scores.argmax()))
