@@ -58,6 +58,7 @@ def test_a_profile_takes_out_coupling(rng):
     assert right(x, 1) < 0.1
     assert np.mean(found.count == 1) > 0.95
     assert np.abs(found.noise_subspace @ steering(4, [0.1])).mean() < 0.1
+    assert np.allclose(found.signal_subspace + found.noise_subspace, np.eye(4), atol=1e-5)
 
 
 def test_folding_matches_its_definition(rng):

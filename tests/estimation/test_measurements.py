@@ -206,3 +206,10 @@ def test_the_example_prints_each_methods_snr(tmp_path):
         float(line.split()[1]) for line in printed.splitlines() if "SNR" in line
     )
     assert 5 < lmmse < lasso - 2 < posterior - 4
+
+
+def test_a_mixture_of_covariances_draws_from_their_weighted_mean():
+    mixture = Mixture.from_covariances([np.diag([4.0, 0]), np.diag([0, 8.0])], weights=[3, 1])
+    drawn = mixture.draw(20_000, seed=0)
+    np.testing.assert_allclose(np.cov(drawn), np.diag([3, 2]), atol=0.2)
+    assert (np.abs(drawn).min(axis=0) < 1e-9).all()
