@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._checks import as_choice
 from .features import check_slots, one_channel
 
 if TYPE_CHECKING:
@@ -49,8 +50,7 @@ class Activity:
 
 
 def check_method(method: str, options: dict[str, Any]) -> None:
-    if method not in ACTIVITY_METHODS:
-        raise ValueError(f"method={method!r}: must be one of {', '.join(ACTIVITY_METHODS)}")
+    as_choice("method", method, ACTIVITY_METHODS)
     for name in options.keys() - ({"count", "ranks", "weight"} if method == "tensor" else set()):
         raise TypeError(
             f"{name} is not a setting of {method!r}; 'tensor' takes count, ranks, weight"

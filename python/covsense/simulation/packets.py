@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import as_choice
 from .signals import Samples, noise
 
 MODULATIONS = ("bpsk", "qpsk", "qam16", "gaussian", "fsk", "gmsk", "ofdm", "ook")
@@ -70,8 +71,7 @@ def _received(rng: np.random.Generator, radio: Transmitter, samples: int) -> Sam
 def _modulated(
     rng: np.random.Generator, kind: str, symbol: int, samples: int
 ) -> NDArray[np.inexact]:
-    if kind not in MODULATIONS:
-        raise ValueError(f"modulation={kind!r}: must be one of {', '.join(MODULATIONS)}")
+    as_choice("modulation", kind, MODULATIONS)
     count = samples // symbol + 1
     bits = rng.choice([-1.0, 1.0], (4, count))
     if kind == "ook":

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .._checks import as_choice
 from .packets import packet_scene
 from .signals import Samples, cheap_receiver, emission, noise
 
@@ -68,6 +69,5 @@ SCENES: dict[str, Callable[[np.random.Generator], Samples]] = {
 
 def scene(name: str = "bursts", seed: int = 0) -> Samples:
     """The samples of one of SCENES."""
-    if name not in SCENES:
-        raise ValueError(f"scene={name!r}: must be one of {', '.join(SCENES)}")
+    as_choice("scene", name, SCENES)
     return cheap_receiver(SCENES[name](np.random.default_rng(seed)))
