@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from gnuradio import gr
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft
+from scipy import fft, signal
 from scipy.linalg import blas
 
 Job = Callable[[], Any]
@@ -89,6 +89,12 @@ def spectra(x: np.ndarray, bins: int, window: int) -> np.ndarray:
     parts = fft.fft(frames * np.hanning(bins).astype(np.float32), overwrite_x=True).view(np.float32)
     squares = np.einsum("wnf,wnf->wf", parts, parts)
     return squares[:, ::2] + squares[:, 1::2]
+
+
+def spectrogram(x: np.ndarray, bins: int) -> Any:
+    return signal.spectrogram(
+        x[0], window="hann", nperseg=bins, noverlap=bins // 2, detrend=False, return_onesided=False
+    )
 
 
 def trispectrum(x: np.ndarray, bins: int) -> np.ndarray:

@@ -169,6 +169,12 @@ def activity(_: int) -> Iterator[Row]:
     yield on_array(
         "`Signatures.decode`", "SciPy FFTs", x, partial(known.decode, x), partial(spectra, x)
     )
+    spectrogram = partial(baselines.spectrogram, x, 64)
+    for name, job in (
+        ("`Signatures.decode`", partial(known.decode, x)),
+        (f"`estimate_activity`, {x.size} samples", partial(covsense.estimate_activity, x)),
+    ):
+        yield on_array(name, "SciPy's spectrogram", x, job, spectrogram)
     ours = partial(covsense.trispectrum_slice, x, 32)
     yield on_array("`trispectrum_slice`", "NumPy", x, ours, partial(baselines.trispectrum, x, 32))
     for name, block in (
