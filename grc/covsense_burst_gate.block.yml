@@ -24,6 +24,12 @@ parameters:
   label: Margin (samples)
   dtype: int
   default: '1024'
+- id: ignore_standing
+  label: Standing Signals
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [Open the gate, Ignore]
 - id: window
   label: Window (samples)
   dtype: int
@@ -59,6 +65,18 @@ parameters:
   dtype: real
   default: '0.05'
   hide: part
+- id: hold
+  label: 'Hold (s, 0: automatic)'
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if hold else 'part' }
+- id: fixed_gain
+  label: Receiver Gain
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [May change, Fixed]
+  hide: part
 
 inputs:
 - domain: stream
@@ -79,6 +97,7 @@ asserts:
 - "${ 32 <= window <= 2 ** 28  # Window is the samples for each decision }"
 - "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
 - "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ 0 <= hold <= 3600  # Hold is in seconds }"
 - "${ noise != 'power' or noise_power > 0  # Noise Power is a mean square, not dB }"
 - "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
 
@@ -88,6 +107,7 @@ templates:
     covsense.burst_gate(
         bursts_only=${bursts_only},
         margin=${margin},
+        ignore_standing=${ignore_standing},
         window=${window},
     % if noise == 'power':
         noise=${noise_power},
@@ -99,6 +119,8 @@ templates:
         sample_rate=(${sample_rate}) or None,
         center_frequency=(${center_frequency}) or None,
         settle=${settle},
+        hold=(${hold}) or None,
+        fixed_gain=${fixed_gain},
     % if type == 'float':
         real=True,
     % endif
@@ -111,12 +133,15 @@ documentation: |-
   Senses the stream as Spectrum Sensor does, and tags each transmission's start and stop for a decoder or a recorder.
 
   Out:
-  The samples, a few windows late. A burst's first sample has the tags burst = True and SOB; the sample after its last has burst = False and EOB. Tagged File Sink takes them as they are; give Tags To PDU the keys SOB and EOB.
+  The samples, about 2^17 late, which a faint burst takes to be found. A burst's first sample has the tags burst = True and SOB; the sample after its last has burst = False and EOB. Tagged File Sink takes them as they are; give Tags To PDU the keys SOB and EOB.
 
   Settings:
   - Pass: "Bursts only" drops the rest, and gives each burst its rx_time if the stream has one.
   - Margin: samples added before and after. Make it at least a window, to keep a burst's weak edges.
+  - Standing Signals: with "Ignore", what was on from the start, such as a broadcast, does not hold the gate open.
   - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
   - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  - Hold: the longest pause within one event. Left 0, it follows from each signal's bandwidth and length.
+  - Receiver Gain: with "Fixed", a lasting rise of the whole band, such as a noise jammer, stays occupied. Otherwise it is taken for gain after 2^17 samples.
 
 file_format: 1

@@ -20,6 +20,22 @@ parameters:
   label: False Alarm Rate
   dtype: real
   default: '0.001'
+- id: noise
+  label: Noise
+  dtype: enum
+  default: learn
+  options: [learn, white, power, profile]
+  option_labels: [Learn from the stream, 'White, level unknown', 'White, of known power', Measured profile]
+- id: noise_power
+  label: Noise Power
+  dtype: real
+  default: '1.0'
+  hide: ${ 'none' if noise == 'power' else 'all' }
+- id: profile
+  label: Profile File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if noise == 'profile' else 'all' }
 - id: sample_rate
   label: Sample Rate (Hz)
   dtype: real
@@ -34,6 +50,18 @@ parameters:
   label: Settling Time (s)
   dtype: real
   default: '0.05'
+  hide: part
+- id: hold
+  label: 'Hold (s, 0: automatic)'
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if hold else 'part' }
+- id: fixed_gain
+  label: Receiver Gain
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [May change, Fixed]
   hide: part
 - id: outputs
   label: Outputs
@@ -74,6 +102,9 @@ asserts:
 - "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
 - "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
 - "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ 0 <= hold <= 3600  # Hold is in seconds }"
+- "${ noise != 'power' or noise_power > 0  # Noise Power is a mean square, not dB }"
+- "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
 
 templates:
   imports: from gnuradio import covsense
@@ -82,9 +113,18 @@ templates:
         subbands=${subbands},
         pfa=${pfa},
         window=(${window}) or None,
+    % if noise == 'power':
+        noise=${noise_power},
+    % elif noise == 'profile':
+        noise=covsense.NoiseProfile.load(${profile}),
+    % else:
+        noise='${noise}',
+    % endif
         sample_rate=(${sample_rate}) or None,
         center_frequency=(${center_frequency}) or None,
         settle=${settle},
+        hold=(${hold}) or None,
+        fixed_gain=${fixed_gain},
     )
   callbacks:
   - set_pfa(${pfa})
@@ -98,13 +138,16 @@ documentation: |-
   - occupied: a byte per subband, from the lowest frequency up; subband number subbands // 2 is at the centre.
   - valid: 0 if the window could not be judged. It is then not known to be free.
   - snr_db: within each subband.
-  - events: a dictionary at the start and stop of each patch of adjacent occupied cells.
+  - events: a dictionary at the start and stop of each transmission, as Spectrum Sensor gives it.
 
   Settings:
   - Subbands: make them as wide as the narrowest signal.
   - Window: longer finds weaker signals. From 128 x subbands, a neighbour 40 dB stronger does not leak.
   - False Alarm Rate: the probability for each subband of each window.
+  - Noise: "Learn" suits any receiver. To find weak steady signals, record with the antenna off, run "covsense calibrate", and pick the profile.
   - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
   - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  - Hold: the longest pause within one event. Left 0, it follows from each signal's bandwidth and length.
+  - Receiver Gain: with "Fixed", a lasting rise of the whole band, such as a noise jammer, stays occupied. Otherwise it is taken for gain after 2^17 samples.
 
 file_format: 1

@@ -87,6 +87,18 @@ parameters:
   dtype: real
   default: '0.05'
   hide: part
+- id: hold
+  label: 'Hold (s, 0: automatic)'
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if hold else 'part' }
+- id: fixed_gain
+  label: Receiver Gain
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [May change, Fixed]
+  hide: part
 - id: outputs
   label: Outputs
   dtype: enum
@@ -137,6 +149,7 @@ asserts:
 - "${ 1e-9 <= pfa <= 0.5  # False Alarm Rate is a probability, such as 0.001, not a percentage }"
 - "${ sample_rate >= 0  # Sample Rate is in Hz, or 0 if unknown }"
 - "${ 0 <= settle <= 60  # Settling Time is in seconds }"
+- "${ 0 <= hold <= 3600  # Hold is in seconds }"
 - "${ noise != 'power' or noise_power > 0  # Noise Power is a mean square, not dB }"
 - "${ noise != 'profile' or len(profile) > 0  # Pick a Profile File, which covsense calibrate writes }"
 - "${ method not in ('ec', 'ftm') or len(signal) > 0  # This Method needs a Signal Model File, which covsense learn writes }"
@@ -175,6 +188,8 @@ templates:
         sample_rate=(${sample_rate}) or None,
         center_frequency=(${center_frequency}) or None,
         settle=${settle},
+        hold=(${hold}) or None,
+        fixed_gain=${fixed_gain},
     )
   callbacks:
   - set_pfa(${pfa})
@@ -199,5 +214,7 @@ documentation: |-
   - Matrix Size: channels x lags. The Covariance block tags its stream with the rest; for other matrices, such as gr-doa's, state the geometry.
   - Sample Rate, Center Freq: put events in Hz. Leave them 0 if unknown, or if the source tags its stream with rx_rate and rx_freq.
   - Settling Time: how long after a retune, or any message to "reset", windows are not valid. The noise is then learned anew.
+  - Hold: the longest pause within one event. Left 0, it follows from each signal's bandwidth and length.
+  - Receiver Gain: with "Fixed", a lasting rise of the whole band, such as a noise jammer, stays occupied. Otherwise it is taken for gain after 2^17 samples.
 
 file_format: 1

@@ -51,6 +51,13 @@ parameters:
   dtype: real
   default: '0.05'
   hide: part
+- id: fixed_gain
+  label: Receiver Gain
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [May change, Fixed]
+  hide: part
 
 inputs:
 - domain: stream
@@ -87,6 +94,7 @@ templates:
         noise='${noise}',
     % endif
         settle=${settle},
+        fixed_gain=${fixed_gain},
     )
   callbacks:
   - set_center_frequency((${center_frequency}) or None)
@@ -104,5 +112,6 @@ documentation: |-
   - Clock: where time comes from if the stream has no rx_time tags. Use the computer's for a live radio, and zero for files. Sensors should agree to well within a window.
   - Noise: "Learn" suits any receiver, but slowly learns a steady signal that this sensor cannot find alone. For those, use a profile from "covsense calibrate".
   - Settling Time: how long after a retune, or any message to "reset", reports are not valid.
+  - Receiver Gain: with "Fixed", a lasting rise of the whole band, such as a noise jammer, stays occupied. Otherwise it is taken for gain after 2^17 samples.
 
 file_format: 1

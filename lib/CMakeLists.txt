@@ -26,7 +26,7 @@ include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-fcx-fortran-rules COVSENSE_PLAIN_COMPLEX)
 target_compile_options(
     covsense-kernel
-    PRIVATE -fno-math-errno $<$<BOOL:${COVSENSE_PLAIN_COMPLEX}>:-fcx-fortran-rules>)
+    PRIVATE -fno-math-errno -fno-trapping-math $<$<BOOL:${COVSENSE_PLAIN_COMPLEX}>:-fcx-fortran-rules>)
 
 file(GLOB block_sources CONFIGURE_DEPENDS blocks/*.cc)
 add_library(gnuradio-covsense SHARED ${block_sources} $<TARGET_OBJECTS:covsense-kernel>)

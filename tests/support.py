@@ -64,5 +64,7 @@ class Run:
         self.tags = [gr.tag_to_python(each) for end in ends[:1] for each in end.tags()]
         self.messages = [pmt.to_python(store.get_message(i)) for i in range(store.num_messages())]
         self.events = [
-            each for each in self.messages if isinstance(each, dict) and each.get("event") == "stop"
+            each
+            for each in self.messages
+            if isinstance(each, dict) and each.get("event") == "stop" and "merged_into" not in each
         ]

@@ -16,11 +16,13 @@ class burst_gate_impl : public burst_gate, public event_block
 public:
     burst_gate_impl(const kernel::sensing_settings& settings,
                     bool bursts_only,
-                    std::int64_t margin)
+                    std::int64_t margin,
+                    bool ignore_standing)
         : gr::block("burst_gate", sample_inputs(settings), sample_inputs(settings)),
           d_kernel(settings),
           d_floats(settings.floats_per_sample()),
           d_bursts_only(bursts_only),
+          d_ignore_standing(ignore_standing),
           d_margin(margin)
     {
         want_large_buffers();
@@ -36,10 +38,17 @@ public:
 private:
     static constexpr std::int64_t unknown = INT64_MAX;
 
+    struct span {
+        std::int64_t stop;
+        std::optional<double> time; //!< of the sample that it is filed under
+    };
+    using spans = std::multimap<std::int64_t, span>;
+
+    //! Events that overlap in time, with their margins.
     struct burst {
         std::int64_t start, stop; //!< stop is the sample that carries the closing tags
         std::optional<double> time;
-        bool begun = false;
+        spans::iterator end; //!< of its events
     };
 
     kernel::timeline* timeline() override { return &d_kernel.timeline(); }
@@ -74,45 +83,63 @@ private:
         d_kernel.finish(d_found);
         take_events();
         d_ended = true;
-        // The closing tags need a sample to sit on.
-        for (burst& each : d_bursts)
-            each.stop = std::min(each.stop, position() - 1);
     }
 
     void take_events()
     {
         for (const kernel::event& each : d_found.events) {
-            if (each.ended) {
-                d_bursts.back().stop = each.stop + d_margin;
-                continue;
+            if (const auto sent = d_open.find(each.id); sent != d_open.end()) {
+                d_spans.erase(sent->second);
+                d_open.erase(sent);
             }
-            // Where margins overlap, the earlier burst gives way to the later one's
-            // event.
-            if (!d_bursts.empty())
-                d_bursts.back().stop =
-                    std::max(d_next, std::min(d_bursts.back().stop, each.start - 1));
-            const std::int64_t start =
-                std::max({ each.start - d_margin,
-                           d_next,
-                           d_bursts.empty() ? 0 : d_bursts.back().stop + 1 });
-            d_bursts.push_back({ start, unknown, timeline()->time_of(start) });
+            if (each.merged_into || (d_ignore_standing && each.standing))
+                continue;
+            const auto added = d_spans.insert(
+                { each.start, { each.ended ? each.stop : unknown, each.time } });
+            if (!each.ended)
+                d_open[each.id] = added;
         }
+        if (const auto rate = timeline()->sample_rate())
+            d_rate = *rate;
         publish(d_found.events);
         d_found.decisions.clear();
+    }
+
+    std::optional<burst> next_burst()
+    {
+        // One that was begun for an event that has been withdrawn since ends at once.
+        if (d_spans.empty() || (d_begun && d_spans.begin()->first - d_margin > d_next))
+            return d_begun ? std::optional(burst{ d_next, d_next, {}, d_spans.begin() })
+                           : std::nullopt;
+        auto at = d_spans.begin();
+        const auto [first, earliest] = *at;
+        std::int64_t last = earliest.stop;
+        for (; at != d_spans.end() && at->first <= last; ++at)
+            last = std::max(last, at->second.stop);
+        // Where margins overlap, the earlier burst gives way to the later one's event.
+        // The closing tags need a sample to sit on.
+        const std::int64_t start = std::max(first - d_margin, d_next);
+        const std::int64_t stop =
+            std::min({ last == unknown ? unknown : last + d_margin,
+                       at == d_spans.end() ? unknown : at->first - 1,
+                       d_ended ? position() - 1 : unknown });
+        const auto time = earliest.time
+                              ? std::optional(*earliest.time + (start - first) / d_rate)
+                              : std::nullopt;
+        return burst{ start, stop, time, at };
     }
 
     //! No later event can change what the samples before this one belong to.
     std::int64_t releasable() const
     {
-        const bool open = !d_bursts.empty() && d_bursts.back().stop == unknown;
-        return d_ended ? position() : d_kernel.settled() - (open ? 1 : d_margin + 1);
+        return d_ended ? position() : d_kernel.settled() - d_margin - 1;
     }
 
     int release(float* out, int room)
     {
         int written = 0;
         for (const std::int64_t limit = releasable(); d_next < limit && written < room;) {
-            burst* const next = d_bursts.empty() ? nullptr : &d_bursts.front();
+            const std::optional<burst> next = next_burst();
             const bool inside = next && d_next >= next->start,
                        passed = inside || !d_bursts_only;
             std::int64_t count = std::min(limit,
@@ -127,11 +154,12 @@ private:
                             out + written * d_floats);
                 pass_tags(count, written);
             }
-            if (inside && !std::exchange(next->begun, true))
+            if (inside && !std::exchange(d_begun, true))
                 mark(written, true, d_bursts_only ? next->time : std::nullopt);
             if (inside && d_next >= next->stop) {
                 mark(written, false, {});
-                d_bursts.pop_front();
+                d_spans.erase(d_spans.begin(), next->end);
+                d_begun = false;
             }
             written += passed ? count : 0;
             d_next += count;
@@ -189,31 +217,35 @@ private:
                      d_tuning_key = pmt::intern("rx_freq");
     kernel::sensor d_kernel;
     const int d_floats;
-    const bool d_bursts_only;
+    const bool d_bursts_only, d_ignore_standing;
     const std::int64_t d_margin;
     kernel::findings d_found;
     std::vector<float> d_samples;         //!< from d_first on
     std::int64_t d_first = 0, d_next = 0; //!< d_next is the first sample not yet released
     std::deque<gr::tag_t> d_tags;
     std::map<pmt::pmt_t, pmt::pmt_t> d_latest;
-    std::deque<burst> d_bursts;
-    bool d_ended = false;
+    spans d_spans; //!< of the events that have not been passed on, by first sample
+    std::map<std::uint64_t, spans::iterator> d_open; //!< those that have not ended, by id
+    double d_rate = 1;
+    bool d_begun = false, d_ended = false;
 };
 
 } // namespace
 
 burst_gate::sptr burst_gate::make(const kernel::sensing_settings& settings,
                                   bool bursts_only,
-                                  std::optional<std::int64_t> given)
+                                  std::optional<std::int64_t> given,
+                                  bool ignore_standing)
 {
-    // A burst's ends can lie in windows that hold too little of it to be detected.
+    // A burst's ramps lie under the level at which its edges are put.
     const std::int64_t margin = given.value_or(
         bursts_only ? std::min<std::int64_t>(settings.window, 1 << 26) : 0);
     kernel::require(
         settings.channels == 1, "channels", settings.channels, "the gate passes one");
     kernel::require(
         margin >= 0 && margin <= 1 << 26, "margin", margin, "must be 0 to 2^26 samples");
-    return gnuradio::make_block_sptr<burst_gate_impl>(settings, bursts_only, margin);
+    return gnuradio::make_block_sptr<burst_gate_impl>(
+        settings, bursts_only, margin, ignore_standing);
 }
 
 } // namespace gr::covsense

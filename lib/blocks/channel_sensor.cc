@@ -42,6 +42,7 @@ private:
         write_values(found.valid, output, 1);
         write_values(found.snr_db, output, 2);
         publish(found.events);
+        complain(d_kernel->complaint());
         return int(found.valid.size());
     }
 

@@ -6,7 +6,7 @@ namespace gr::covsense {
 namespace {
 
 //! Entries print in the order given. Null ones are left out.
-pmt::pmt_t dictionary(std::initializer_list<std::pair<const char*, pmt::pmt_t>> entries)
+pmt::pmt_t dictionary(const std::vector<std::pair<const char*, pmt::pmt_t>>& entries)
 {
     pmt::pmt_t message = pmt::make_dict();
     for (auto entry = std::rbegin(entries); entry != std::rend(entries); ++entry)
@@ -20,24 +20,24 @@ pmt::pmt_t number(std::optional<double> value)
     return value ? pmt::from_double(*value) : nullptr;
 }
 
+pmt::pmt_t field(double value) { return number(value); }
+pmt::pmt_t field(std::optional<double> value) { return number(value); }
+pmt::pmt_t field(std::int64_t sample) { return pmt::from_uint64(sample); }
+pmt::pmt_t field(bool value) { return pmt::from_bool(value); }
+
 } // namespace
 
 pmt::pmt_t to_message(const kernel::event& found)
 {
-    return dictionary({
+    std::vector<std::pair<const char*, pmt::pmt_t>> entries{
         { "event", pmt::intern(found.ended ? "stop" : "start") },
         { "id", pmt::from_uint64(found.id) },
-        { "start", pmt::from_uint64(found.start) },
-        { "stop", pmt::from_uint64(found.stop) },
-        { "snr_db", number(found.snr_db) },
-        { "frequency", number(found.frequency) },
-        { "bandwidth", number(found.bandwidth) },
-        { "standing", pmt::from_bool(found.standing) },
-        { "time", number(found.time) },
-        { "tuning", number(found.tuning) },
-        { "merged_into",
-          found.merged_into ? pmt::from_uint64(*found.merged_into) : nullptr },
-    });
+    };
+    found.each_field(
+        [&](const char* name, auto value) { entries.emplace_back(name, field(value)); });
+    if (found.merged_into)
+        entries.emplace_back("merged_into", pmt::from_uint64(*found.merged_into));
+    return dictionary(entries);
 }
 
 pmt::pmt_t to_message(const kernel::change& found)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/covsense/kernel/timeline.h>
+#include <gnuradio/covsense/tags.h>
 #include <gnuradio/tags.h>
 
 //! The tags that these blocks read and write.
@@ -16,11 +16,5 @@ kernel::geometry read_geometry(const pmt::pmt_t& value, std::int64_t& first_samp
 const pmt::pmt_t& origin_key();
 //! An entry of the geometry tag, true if the matrices are in that order.
 const pmt::pmt_t& column_major_key();
-
-//! Tells the timeline of rx_freq, rx_rate and rx_time. Throws if the value is unusable.
-void follow(kernel::timeline& stream,
-            const pmt::pmt_t& key,
-            const pmt::pmt_t& value,
-            std::int64_t sample);
 
 } // namespace gr::covsense::tags

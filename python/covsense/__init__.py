@@ -53,7 +53,7 @@ from .sensing.changes import Change, Comparisons, detect_changes
 from .sensing.channels import ChannelDetections, ChannelSensor, sense_channels
 from .sensing.covariance import sample_covariance
 from .sensing.profile import NoiseProfile
-from .sensing.results import Detections, Event
+from .sensing.results import Detections, Event, Line
 from .sensing.sensor import METHODS, Sensor, sense
 from .sensing.signal_model import SignalModel
 from .simulation.source import scene_source
@@ -77,6 +77,7 @@ __all__ = [
     "Detections",
     "Event",
     "Fuser",
+    "Line",
     "LmmseModel",
     "Mixture",
     "NoiseProfile",

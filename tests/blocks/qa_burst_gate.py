@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pmt
 from gnuradio import blocks, covsense, gr, gr_unittest, pdu
-from gnuradio.covsense.simulation import noise, scene
+from gnuradio.covsense.simulation import emission, noise, scene
 from support import Run, tag
 
 X = scene("bursts")
@@ -77,3 +77,9 @@ class qa_burst_gate(gr_unittest.TestCase):
                 np.testing.assert_array_equal(
                     np.fromfile(path, np.complex64), X[event.start : event.stop]
                 )
+
+    def test_standing_signals_can_be_ignored(self):
+        x = X + emission(np.random.default_rng(0), len(X), -0.45, 0.02, 0)
+        for ignore, bursts in ((False, 1), (True, len(EVENTS))):
+            run = Run(x, covsense.burst_gate(ignore_standing=ignore), sinks="c")
+            self.assertEqual(sum(each.key == "SOB" for each in run.tags), bursts)

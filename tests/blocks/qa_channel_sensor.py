@@ -15,15 +15,14 @@ class qa_channel_sensor(gr_unittest.TestCase):
         )
         for output, field in zip(run.outputs, ("detected", "valid", "snr_db"), strict=True):
             np.testing.assert_array_equal(output, getattr(expected, field).ravel())
-        self.assertEqual(
-            [
-                (each["start"], each["frequency"])
-                for each in run.events
-                if "merged_into" not in each
-            ],
+        self.assertCountEqual(
+            [(each["start"], each["frequency"]) for each in run.events],
             [(each.start, each.frequency) for each in expected.events],
         )
-        self.assertEqual(2 * len(run.events), len(run.messages))
+        starts, stops = (
+            [m["id"] for m in run.messages if m["event"] == k] for k in ("start", "stop")
+        )
+        self.assertCountEqual(starts, stops)
 
     def test_a_retune_ends_events_and_moves_the_next(self):
         tags = [tag(0, "rx_rate", 1e6), tag(0, "rx_freq", 1e8), tag(300_000, "rx_freq", 2e8)]

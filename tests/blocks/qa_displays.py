@@ -219,7 +219,7 @@ class qa_band_view(gr_unittest.TestCase):
         assert view.boxes() == []
         for number in range(MOST_EVENTS + 20):
             view.on_event(event("stop" if number >= 10 else "start", number))
-        assert len(view.boxes()) == MOST_EVENTS + 8
+        assert len(view.boxes()) == MOST_EVENTS + 10
 
 
 class qa_activity_view(gr_unittest.TestCase):

@@ -27,14 +27,14 @@ class qa_spectrum_sensor(gr_unittest.TestCase):
     def test_an_event_open_at_the_end_is_always_published(self):
         for _ in range(20):
             run = Run(X[:80_000], covsense.spectrum_sensor(), port="events")
-            self.assertEqual([each["stop"] for each in run.events], [78 * 1024])
+            self.assertEqual([each["stop"] for each in run.events], [80_000])
 
     def test_tags_give_time_and_tuning_and_are_passed_on(self):
         tags = [tag(0, "rx_rate", 1e5), tag(0, "rx_freq", 1e8), tag(0, "rx_time", 1000.5)]
         tags.append(tag(150_000, "rx_freq", 2e8))
         run = Run(X, covsense.spectrum_sensor(), sinks="bb", tags=tags, port="events")
         self.assertEqual([each["tuning"] for each in run.events], [1e8, 2e8, 2e8])
-        self.assertAlmostEqual(run.events[0]["time"], 1000.5 + 0.6144)
+        self.assertAlmostEqual(run.events[0]["time"], 1000.5 + 0.6144, places=3)
         self.assertAlmostEqual(run.events[0]["frequency"], 1e8 + 2e4, delta=500)
         self.assertEqual(np.flatnonzero(run.outputs[1] == 0).tolist(), list(range(146, 152)))
         self.assertEqual([each.offset for each in run.tags], [0, 0, 0, 146])

@@ -48,7 +48,7 @@ def test_the_box_is_around_what_the_waterfall_shows(command, scene, figures, fla
 @pytest.mark.parametrize("layout", ["real", "two channels", "short"])
 def test_other_captures_are_drawn(command, scene, layout):
     x = scene(BURST)
-    np.save("a.npy", {"real": x.real, "two channels": [x, x[::-1]], "short": x[:600]}[layout])
+    np.save("a.npy", {"real": x.real, "two channels": [x, x[::-1]], "short": x[:1400]}[layout])
     outcome = command("sense", "a.npy", "--window", 256, "--plot", "a.png")
     assert (outcome.status, outcome.err) == (0, "") and Path("a.png").exists()
 

@@ -46,7 +46,7 @@ def test_table(command, scene):
     first, _, heading, row, _, summary = command("sense", GQRX).out.splitlines()
     assert first.endswith("1.2 s at 256 kS/s, tuned to 433.92 MHz")
     assert "length (ms)  frequency (MHz)" in heading
-    start, length, frequency, _, _, day, time = row.split()
+    start, length, frequency, *_, day, time = row.split()
     np.testing.assert_allclose([float(start), float(frequency)], [0.4, 433.9712], atol=0.005)
     assert float(length) == pytest.approx(100, abs=9)
     assert (day, time[:8]) == ("2024-01-01", "12:00:00")
@@ -139,3 +139,9 @@ def test_windows_that_a_profile_does_not_fit_are_explained(command, scene):
     outcome = command("sense", "a.sigmf-meta", "--json", "--noise", "p.json")
     assert json.loads(outcome.out)["invalid_windows"] == 100
     assert "warning" in outcome.err and "profile" in outcome.err
+
+
+def test_too_few_samples_to_learn_from_are_named(command, scene):
+    scene()[:600].tofile("a.cf32")
+    assert command("sense", "a.cf32", "--window", 256).failed_with("it takes 1024 samples")
+    assert command("sense", "a.cf32", "--window", 256, "--noise", "white").status == 0

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -62,15 +63,15 @@ def test_events_show_as_they_end_and_a_signal_ends_it_cleanly(piped, flags, endi
         stdout=subprocess.PIPE,
         env=environment,
     ) as process:
-        process.stdin.write(Path("a.cu8").read_bytes()[:400_000])
+        process.stdin.write(Path("a.cu8").read_bytes())
         process.stdin.flush()
         shown = b""
-        while b"102400" not in shown:
+        while not re.search(rb"\b102[34]\d\d\b", shown):
             shown += process.stdout.readline() or pytest.fail("it ended first")
         process.send_signal(ending)
         shown += process.stdout.read()
         assert process.wait() == 0
-    assert len(json.loads(shown)["events"]) == 1 if flags else b"\n1 event; " in shown
+    assert len(json.loads(shown)["events"]) == 2 if flags else b"\n2 events; " in shown
 
 
 def test_calibrate_takes_it_too(piped):

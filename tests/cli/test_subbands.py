@@ -65,7 +65,6 @@ def test_the_quietest_keeps_away_from_activity_and_the_edges(busy, quietest):
         ("a.cf32 --subbands 1", "subbands"),
         ("a.cf32 --subbands 16 --window 64", "window"),
         ("a.cf32 --subbands 16 --method mme", "--method does not go"),
-        ("a.cf32 --subbands 16 --noise white", "--noise does not go"),
         ("a.cf32 --subbands 16 --format rf32", "complex"),
         ("a.cf32 --subbands 4096", "nothing was judged"),
         ("zero.cf32 --subbands 16", "nothing was judged"),
@@ -76,3 +75,10 @@ def test_mistakes_get_one_line_and_name_no_quiet_channel(command, scene, argumen
     Path("zero.cf32").write_bytes(bytes(80_000))
     outcome = command("sense", *arguments.split())
     assert outcome.failed_with(phrase) and "Quietest" not in outcome.out, outcome
+
+
+def test_no_subband_inside_an_event_is_the_quietest(command, scene):
+    x = scene() + 1j ** np.random.default_rng(0).integers(4, size=300 * 1024)
+    x.astype(np.complex64).tofile("a.cf32")
+    report = json.loads(command("sense", "a.cf32", "--subbands", 8, "--json").out)
+    assert len(report["events"]) == 1 and report["quietest"] is None

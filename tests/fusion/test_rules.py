@@ -58,14 +58,17 @@ def test_false_alarms_are_as_asked(quiet, rule, k):
 def test_pooling_holds_its_rate_at_other_sizes(rng, window, lags):
     heard = listen(unlike_receivers(noise(rng, 2, 1000 * window)), window=window, lags=lags)
     assert np.mean([each.snapshots > 0 for each in heard[0]]) > 0.95
-    assert_rate(p_values(heard, "pooled") < 0.05, 0.05, slack=1.3)
+    assert_rate(p_values(heard, "pooled")[4:] < 0.05, 0.05, slack=1.3)
 
 
 def test_impulses_and_a_new_gain_raise_no_alarms(rng):
     x = noise(rng, 2, 1000 * WINDOW)
     x[:, ::3001] += 100
     x[0, 500 * WINDOW :] *= 3
-    assert_rate(p_values(listen(x), "pooled") < 0.05, 0.05, slack=1.3)
+    alarms = p_values(listen(x), "pooled") < 0.05
+    rise = np.arange(500, 505 + 2**17 // WINDOW)  # until then it may be a signal
+    assert alarms[rise].mean() > 0.9
+    assert_rate(np.delete(alarms, rise), 0.05, slack=1.3)
 
 
 def test_the_rules_match_their_definitions():

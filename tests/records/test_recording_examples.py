@@ -20,7 +20,7 @@ def test_watch_band_logs_each_transmitter(tmp_path):
     run_example("watch_band", tmp_path)
     with open(tmp_path / "band_events.csv") as file:
         centres = [(float(row["frequency"]) - 868e6) / 2.4e6 for row in csv.DictReader(file)]
-    sent = [-0.37, -0.25, 0.06, 0.17, 0.36]  # the first is the receiver's spur
+    sent = [-0.25, 0.06, 0.17, 0.36]
     misses = np.abs(np.subtract.outer(centres, sent))
     assert misses.min(axis=0).max() < 0.02 and misses.min(axis=1).max() < 0.03
 

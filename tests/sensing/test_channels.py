@@ -54,18 +54,17 @@ def test_a_neighbour_40_db_stronger_neither_leaks_nor_hides(rng):
 def test_simultaneous_transmitters_are_separate_events(rng):
     x = noise(rng, N) + filling(rng, 5, 6, -2, (INDEX >= 40) & (INDEX < 90))
     x += filling(rng, 20, 3, 6) + filling(rng, 30, 1, 0, INDEX >= 60)
-    received = cheap_receiver(2 * x) * np.repeat([1, 3, 0.5, 1], N // 4)
+    received = cheap_receiver(2 * x) * np.repeat([1, 0.5], N // 2)
     events = sorted(
         covsense.sense_channels(received, S, W, 0.01, sample_rate=S).events,
         key=lambda e: e.frequency,
     )
-    assert [(e.frequency, e.bandwidth, e.standing) for e in events] == [
-        (-8.5, 6, False),
-        (5, 3, True),
-        (14, 1, False),
-    ]
-    assert [(e.start // W, e.stop // W) for e in events] == [(40, 90), (0, 160), (60, 160)]
-    assert [e.snr_db for e in events] == pytest.approx([-2, 6, 0], abs=1)
+    assert [e.standing for e in events] == [False, True, False]
+    np.testing.assert_allclose(
+        [(e.frequency, e.bandwidth, e.start / W, e.stop / W, e.band_snr_db) for e in events],
+        [(-8.5, 6, 40, 90, -2), (5, 3, 0, 160, 6), (14, 1, 60, 160, 0)],
+        atol=1.5,
+    )
 
 
 def test_a_signal_over_most_of_the_band_is_no_gain_step(rng):
@@ -94,7 +93,7 @@ def test_a_signal_that_was_on_at_the_start_frees_its_subbands(rng):
 
 def test_bad_windows_are_not_valid_and_leave_no_trace(rng):
     x = noise(rng, N)
-    x[5 * W], x[50 * W + 999], x[70 * W : 71 * W] = np.nan, 1e12, 0
+    x[5 * W], x[50 * W + 999], x[70 * W : 71 * W] = np.nan, 1e30, 0
     found = covsense.sense_channels(x, S, W)
     assert np.flatnonzero(~found.valid).tolist() == [5, 50, 70]
     assert not found.events
@@ -134,7 +133,7 @@ def flat(rng, subbands, centre, width, snr_db, start, stop):
 )
 def test_a_wide_signal_is_occupied_until_it_ends(rng, subbands, centre, width, snr_db, start):
     during, after = flat(rng, subbands, centre, width, snr_db, start, 40.5)
-    assert during.mean() > 0.98
+    assert during[3 if start == 0 else 0 :].mean() > 0.98
     assert after.mean(axis=0).max() < 0.3
 
 
@@ -164,11 +163,13 @@ def test_a_weak_signal_in_the_last_free_subband_is_no_gain_step(rng):
 
 @pytest.mark.parametrize("gains_db", [(20, 0), (30, 0), (0, 20), (10, 20)])
 def test_a_gain_step_is_followed_where_the_adc_fills_the_roll_off(rng, gains_db):
-    n = 60 * 4096
+    n = 100 * 4096
     roll_off = 10 ** (-15 / 20 * np.clip((abs(np.fft.fftfreq(n)) - 0.36) / 0.14, 0, 1))
     gain = 10 ** (np.where(np.arange(n) < 25.4 * 4096, *gains_db) / 20)
     x = np.fft.ifft(noise(rng, n) * roll_off, norm="ortho") * gain + noise(rng, n)
-    assert covsense.sense_channels(x, 16).detected[30:].mean(axis=0).max() < 0.3
+    # A rise counts as a signal for 32 windows.
+    settled = 30 if gains_db[0] > gains_db[1] else 62
+    assert covsense.sense_channels(x, 16).detected[settled:].mean(axis=0).max() < 0.3
 
 
 def test_weak_signals_that_start_as_the_gain_falls_are_found(rng):

@@ -26,7 +26,8 @@ def burst(rng, first, last, *signal, windows=120):
 def test_an_event_describes_its_signal(rng, centre, width, snr_db):
     x = burst(rng, 40, 80, centre, width, snr_db)
     (event,) = covsense.sense(x, sample_rate=1e6, center_frequency=1e8).events
-    assert (event.start, event.stop, event.standing) == (40 * W, 80 * W, False)
+    assert (event.start, event.stop) == pytest.approx((40 * W, 80 * W), abs=50)
+    assert not event.standing
     assert event.frequency == pytest.approx(1e8 + centre * 1e6, abs=500 + 0.03e6 * width)
     assert event.bandwidth == pytest.approx(width * 1e6, abs=0.02e6)
     assert event.snr_db == pytest.approx(snr_db, abs=1)
@@ -34,7 +35,7 @@ def test_an_event_describes_its_signal(rng, centre, width, snr_db):
 
 def test_one_strong_window_makes_an_event(rng):
     (event,) = covsense.sense(burst(rng, 50, 51, 0.2, 0.1, 0)).events
-    assert (event.start, event.stop) == (50 * W, 51 * W)
+    assert (event.start, event.stop) == pytest.approx((50 * W, 51 * W), abs=50)
 
 
 def test_windows_too_weak_to_be_detected_add_up_to_an_event(rng):
@@ -83,7 +84,8 @@ def test_bad_samples_spoil_only_their_own_window(rng, bad, model):
     assert np.flatnonzero(~found.valid).tolist() == [50]
     assert not found.detected[50]
     assert np.isfinite(found.statistic).all()
-    assert [(event.start, event.stop) for event in found.events] == [(60 * W, 80 * W)]
+    (event,) = found.events
+    assert (event.start, event.stop) == pytest.approx((60 * W, 80 * W), abs=50)
 
 
 @pytest.mark.parametrize("value", [0, 0.5 + 0.5j])
@@ -116,7 +118,19 @@ def test_a_gap_splits_an_event_and_a_repeated_time_does_not(rng):
         sensor.set_time(time)
         sensor.retune(1e8)
         events += sensor.feed(part).events
-    assert [(e.start // W, e.stop // W, e.time) for e in events] == [
+    events += sensor.finish()
+    assert [(round(e.start / W), round(e.stop / W), round(e.time)) for e in events] == [
         (40, 70, 1040),
         (71, 100, 2071),
     ]
+
+
+def test_a_signal_that_spans_a_gap_is_not_learned(rng):
+    x = burst(rng, 200, 400, 0.2, 0, 10, windows=450)
+    sensor = covsense.Sensor(sample_rate=W)
+    sensor.set_time(0)
+    events = sensor.feed(x[: 300 * W]).events
+    sensor.set_time(1000)
+    after = sensor.feed(x[300 * W :])
+    assert after.detected[1:100].all()
+    assert [round(e.snr_db) for e in events + after.events + sensor.finish()] == [10, 10]

@@ -24,7 +24,7 @@ def assert_occupied_only(x, first, last):
 def test_a_pulse_train_that_is_on_from_the_start(rng, real, pulse, period, snr_db):
     keyed = (TIME % period < pulse) & (TIME < 100 * W)
     x = noise(rng, N) + emission(rng, N, 0.2, 0, snr_db) * keyed
-    assert_occupied_only(x.real if real else x, 0, 100)
+    assert_occupied_only(x.real if real else x, 1, 100)
 
 
 def test_impulses_from_the_start_are_no_signal(rng):
@@ -40,7 +40,8 @@ def test_a_carrier_at_0_hz_that_starts_within_a_window(rng, onset, amplitude):
 
 
 def test_the_end_of_a_carrier_that_passed_for_the_offset_is_no_signal(rng):
-    assert covsense.sense(noise(rng, N) + 30 * (TIME < 100 * W)).detected[102:].sum() <= 2
+    found = covsense.sense(noise(rng, N) + 30 * (TIME < 100 * W))
+    assert found.detected[110:].sum() <= 2 and not found.events
 
 
 @pytest.mark.parametrize("channels", [2, 5])

@@ -19,13 +19,15 @@ public:
     using sptr = std::shared_ptr<burst_gate>;
 
     /*!
-     * A burst is an event with \p margin samples before and after. With \p bursts_only,
-     * nothing is passed but each burst and the one sample after it, and the margin is
-     * a window unless given.
+     * A burst is an event, or several that overlap in time, with \p margin samples before
+     * and after. With \p ignore_standing, what was on from the start makes none. With \p
+     * bursts_only, nothing is passed but each burst and the one sample after it, and the
+     * margin is a window unless given.
      */
     static sptr make(const kernel::sensing_settings& settings = {},
                      bool bursts_only = false,
-                     std::optional<std::int64_t> margin = {});
+                     std::optional<std::int64_t> margin = {},
+                     bool ignore_standing = false);
 };
 
 } // namespace gr::covsense

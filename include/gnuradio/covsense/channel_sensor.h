@@ -11,8 +11,7 @@ namespace gr::covsense {
  * occupied.
  *
  * Optional outputs: valid (a byte), and each subband's SNR in dB. Messages, tags and
- * setters are those of sensing_block, with an event for each patch of adjacent occupied
- * cells.
+ * setters are those of sensing_block, and the events are Spectrum Sensor's.
  */
 class COVSENSE_API channel_sensor : virtual public sensing_block
 {

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "../covariance/framer.h"
-#include "../events/event_tracker.h"
+#include "../finder/band_watch.h"
+#include "../receiver/background.h"
 #include "../require.h"
-#include "cell_events.h"
+#include "subband_test.h"
 
 #include <gnuradio/covsense/kernel/channel_watch.h>
-#include <gnuradio/covsense/kernel/welch.h>
-
-#include <utility>
 
 namespace gr::covsense::kernel {
 
@@ -30,71 +28,66 @@ geometry shape_of(const channel_settings& settings)
     return shape;
 }
 
-//! More bins keep strong neighbours further out, and fewer lose less at the window's
-//! ends.
-int bins_per_subband(std::int64_t samples)
-{
-    return samples >= 128 ? 16 : samples >= 48 ? 8 : samples >= 16 ? 4 : 2;
-}
-
 } // namespace
 
 struct channel_watch::parts {
     parts(const channel_settings& settings, const geometry& shape)
         : window(shape.window),
-          bins(bins_per_subband(window / settings.subbands), settings.subbands),
           frames(shape),
           stream(settings),
-          spectrum(bins.size(), window),
-          learner(
-              settings.subbands, spectrum.variance(bins.rows()), spectrum.variance(1)),
-          events(settings.subbands)
+          watch({}, 1, settings.noise, settings, book),
+          test(settings.subbands, window)
     {
+        validate(settings.noise);
+        if (const auto* measured = std::get_if<noise_profile>(&settings.noise)) {
+            require_fit(*measured, shape, window);
+            profile =
+                stream_settings{ measured->sample_rate, measured->center_frequency };
+            if (const std::string problem = profile_mismatch(*profile, stream);
+                !problem.empty())
+                throw std::invalid_argument(problem);
+        }
     }
 
-    void judge(const cfloat* samples, std::int64_t start, channel_findings& out);
+    void judge(const float* const* rows, std::int64_t start, channel_findings& out);
 
     const std::int64_t window;
-    Eigen::ArrayXXf bins; //!< (bin, subband)
     framer frames;
     kernel::timeline stream;
-    welch spectrum;
-    subband_learner learner;
-    cell_events events;
-    float threshold = 0; //!< on the surprise
-    float last_power = HUGE_VALF;
+    event_book book;
+    band_watch watch;
+    subband_test test;
+    std::optional<stream_settings> profile; //!< where it was measured
+    std::string complaint;
+    double pfa = 0;
 };
 
-void channel_watch::parts::judge(const cfloat* samples,
+void channel_watch::parts::judge(const float* const* rows,
                                  std::int64_t start,
                                  channel_findings& out)
 {
-    const auto disturbance = stream.advance(start, start + window);
-    if (disturbance.broken)
-        events.close(out.events);
-    if (disturbance.new_band)
-        learner.forget();
-    bool valid = !disturbance.spoiled && spectrum(samples, bins.data());
-    if (valid) {
-        // With an even number, the first subband straddles the two ends of the band.
-        if (bins.cols() % 2 == 0)
-            std::rotate(bins.data(),
-                        bins.data() + bins.size() - bins.rows() / 2,
-                        bins.data() + bins.size());
-        // A sudden flood of power in every bin could be hiding anything.
-        const float least = bins.colwise().mean().minCoeff();
-        valid = least < 1000 * std::exchange(last_power, least);
-    }
-    if (valid)
-        learner.update(bins);
-    events.add(valid ? &learner : nullptr, start, start + window, stream, out.events);
+    auto found = stream.advance(start, start + window);
+    complaint = profile ? profile_mismatch(*profile, stream) : "";
+    found.spoiled |= !complaint.empty();
+    watch.follow(stream, found, start, out.events);
+    book.follow(stream, start);
+    watch.feed(rows, { start, start + window }, out.events);
 
+    const bool valid = !found.spoiled && watch.ready() &&
+                       test.run(reinterpret_cast<const cfloat*>(rows[0]),
+                                watch.receiver(),
+                                watch.take_noise_power());
+    // A weak or narrow signal may be known to be on, though one window could not tell.
+    if (valid)
+        watch.each_present([&](const track& each) {
+            const auto [low, high] = each.occupied(0.8f);
+            test.mark(watch.grid().frequency(low), watch.grid().frequency(high));
+        });
     out.valid.push_back(valid);
-    for (int k = 0; k < bins.cols(); ++k) {
-        out.detected.push_back(valid && learner.surprise[k] > threshold);
-        out.snr_db.push_back(
-            valid ? decibels(learner.power[k] - learner.noise[k], learner.noise[k]) : 0);
-        out.power.push_back(valid ? learner.power[k] / bins.cols() : 0);
+    for (int k = 0; k < test.power.size(); ++k) {
+        out.detected.push_back(valid && test.p_value[k] < pfa);
+        out.snr_db.push_back(valid ? decibels(test.power[k] / test.noise[k] - 1) : 0);
+        out.power.push_back(valid ? test.power[k] / test.power.size() : 0);
     }
 }
 
@@ -111,10 +104,14 @@ std::int64_t channel_watch::window() const { return d_parts->window; }
 void channel_watch::set_pfa(double pfa)
 {
     check_pfa(pfa);
-    d_parts->threshold = -std::log(pfa);
+    d_parts->pfa = pfa;
 }
 
 timeline& channel_watch::timeline() { return d_parts->stream; }
+
+std::string channel_watch::complaint() const { return d_parts->complaint; }
+
+std::vector<line> channel_watch::lines() const { return d_parts->watch.lines(); }
 
 std::int64_t channel_watch::position() const { return d_parts->frames.position(); }
 
@@ -134,10 +131,17 @@ void channel_watch::feed(const float* const* rows,
 {
     d_parts->frames.feed(
         rows, count, [&](const float* const* window, std::int64_t start) {
-            d_parts->judge(reinterpret_cast<const cfloat*>(window[0]), start, out);
+            d_parts->judge(window, start, out);
         });
 }
 
-void channel_watch::finish(channel_findings& out) { d_parts->events.close(out.events); }
+void channel_watch::finish(channel_findings& out)
+{
+    parts& p = *d_parts;
+    p.frames.rest([&](const float* const* rows, std::int64_t start, std::int64_t stop) {
+        p.watch.feed(rows, { start, p.stream.unbroken_until(stop) }, out.events);
+    });
+    p.watch.finish(out.events);
+}
 
 } // namespace gr::covsense::kernel

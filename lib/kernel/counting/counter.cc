@@ -4,7 +4,7 @@
 #include "../covariance/estimator.h"
 #include "../covariance/fold.h"
 #include "../covariance/framer.h"
-#include "../noise/background.h"
+#include "../receiver/background.h"
 #include "../require.h"
 #include "colour_meter.h"
 #include "rank_finder.h"

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "conditioner.h"
 
-#include <gnuradio/covsense/kernel/conditioning.h>
-
-#include <utility>
-
 namespace gr::covsense::kernel {
 
 namespace {
@@ -16,14 +12,10 @@ constexpr int block_pairs = block_floats / 2;
 constexpr float loud = 2.4f;
 //! An impulse biases the first line. Each refit takes at least 30 dB off that error.
 constexpr int most_fits = 4;
-//! Offsets of real receivers were seen to move by up to 7 times the noise power.
-constexpr double offset_tolerance = 16;
-constexpr int offset_memory = 64;
 
 } // namespace
 
-conditioner::conditioner(const geometry& shape)
-    : d_shape(shape), d_history(shape.channels)
+conditioner::conditioner(const geometry& shape) : d_shape(shape)
 {
     const std::int64_t floats = shape.window * shape.floats_per_sample();
     const std::int64_t pieces = round_up(shape.window, longest_piece) / longest_piece;
@@ -38,57 +30,29 @@ const float* const* conditioner::run(const float* const* rows, condition& found)
 {
     const std::int64_t floats = d_shape.window * d_shape.floats_per_sample();
     const float share = 1.f / d_shape.channels;
-    found = { true, 0, 0, 0, 0, false };
+    found = { true, 0, 0 };
     for (int c = 0; c < d_shape.channels; ++c) {
         piece all{};
         for (std::int64_t from = 0; from < floats; from += d_piece_floats) {
             const int length = int(std::min<std::int64_t>(d_piece_floats, floats - from));
             const piece part = clean(rows[c] + from, length, d_clean[c].data() + from);
             const double weight = double(length) / floats;
-            all.offset += weight * part.offset;
             all.energy += part.energy;
             all.raw_energy += part.raw_energy;
-            all.noise_left += weight * part.noise_left;
             all.unevenness += part.unevenness * part.energy * part.energy / weight;
             found.sound &= part.sound;
-            found.pulsed |= part.pulsed;
         }
         if (!found.sound)
             return d_rows.data();
-        found.carrier +=
-            share * track_offset(d_history[c], all.offset, all.energy / d_shape.window);
         if (all.energy > 0) {
             found.unevenness += share * all.unevenness / (all.energy * all.energy);
             found.limited += share * (all.raw_energy / all.energy - 1);
         }
-        found.noise_left += share * all.noise_left;
     }
     // A constant is a dead input or a receiver's offset alone, and tells of nothing.
     found.sound = found.unevenness > 0;
     found.unevenness = std::max(1.f, found.unevenness);
-    d_windows = std::min(d_windows + found.sound, offset_memory);
     return d_rows.data();
-}
-
-float conditioner::track_offset(history& past, cdouble offset, double power) const
-{
-    if (d_windows == 0)
-        past = { offset, power };
-    const double excess =
-        std::norm(offset - past.offset) - offset_tolerance * std::max(power, past.power);
-    // An offset jumps when the gain does. Over a steady floor, it is a carrier that came
-    // on, or if it shrank, one that left. The window of its onset is unsteady by itself.
-    const bool steady = std::abs(std::log(power / past.power)) < 0.2;
-    const bool was_unsteady = std::exchange(past.unsteady, !steady);
-    if (excess > 0 && 4 * std::norm(offset) < std::norm(past.offset)) {
-        past.offset = offset;
-        return 0;
-    }
-    if (steady ? excess > 0 : !was_unsteady)
-        return std::max(0.0, excess);
-    past.offset += (offset - past.offset) / (excess > 0 ? 4.0 : d_windows + 1.0);
-    past.power += (power - past.power) / (d_windows + 1.0);
-    return std::max(0.0, excess);
 }
 
 conditioner::piece conditioner::clean(const float* x, int floats, float* out)
@@ -101,7 +65,7 @@ conditioner::piece conditioner::clean(const float* x, int floats, float* out)
     gains = 1;
     bool weighted = mark_flat_blocks(x, floats);
 
-    piece found{ 0, 0, 0, 1, 1, false };
+    piece found{ 0, 0, 0, 1, false };
     for (int fit = 0; fit < most_fits && !found.sound; ++fit) {
         const simd::line_pair line = fit_line(x, floats, weighted);
         subtract(x, floats, line, out);
@@ -124,13 +88,9 @@ conditioner::piece conditioner::clean(const float* x, int floats, float* out)
         return found;
     }
     found.raw_energy = found.energy;
-    if (weighted) {
+    if (weighted)
         found.raw_energy =
             (energies.cast<double>() / gains.cast<double>().square().max(1e-60)).sum();
-        found.noise_left = gains.square().mean();
-        found.pulsed = found.raw_energy > 1.5 * found.energy &&
-                       limited_blocks_are_narrow(out, floats);
-    }
     const double whole_blocks = double(floats) / block_floats;
     found.unevenness = (energies * float(1 / found.energy)).square().sum() *
                        whole_blocks / (1 + 1.0 / block_pairs);
@@ -156,29 +116,6 @@ bool conditioner::mark_flat_blocks(const float* x, int floats)
         return false;
     d_gains = d_lively;
     return true;
-}
-
-//! Two samples predict the next of a tone, real or complex, but not of an impulse.
-bool conditioner::limited_blocks_are_narrow(const float* clean, int floats) const
-{
-    const int step = d_shape.floats_per_sample();
-    const auto sample = [&](int at) {
-        return cdouble(clean[at], d_shape.real ? 0 : clean[at + 1]);
-    };
-    std::array<cdouble, 3> sums{};
-    int blocks = 0;
-    for (int b = 0; b < floats / block_floats; ++b) {
-        if (d_gains[b] == 1 || d_gains[b] == 0)
-            continue;
-        ++blocks;
-        for (int at = b * block_floats; at < (b + 1) * block_floats; at += step)
-            for (int k = 0; k < 3 && at + k * step < floats; ++k)
-                sums[k] += sample(at + k * step) * std::conj(sample(at));
-    }
-    const cdouble first = sums[1] / sums[0], second = sums[2] / sums[0];
-    const double left = 1 - std::norm(first);
-    return blocks >= 2 &&
-           (left < 0.5 || left - std::norm(second - first * first) / left < 0.5);
 }
 
 //! Returns false if no block is loud.
@@ -253,27 +190,6 @@ void conditioner::subtract(const float* x,
         out[i] = d_gains[whole] *
                  (x[i] - line.level[i % 2] - float(i / 2) * line.slope[i % 2]);
         d_energies[whole] += out[i] * out[i];
-    }
-}
-
-void condition_windows(const cfloat* samples,
-                       std::int64_t windows,
-                       std::int64_t window,
-                       cfloat* clean,
-                       float* unevenness)
-{
-    geometry shape;
-    shape.window = window;
-    shape.lags = 1;
-    shape.validate();
-    conditioner conditioning(shape);
-    for (std::int64_t k = 0; k < windows; ++k) {
-        const auto* row = reinterpret_cast<const float*>(samples + k * window);
-        condition found;
-        std::copy_n(*conditioning.run(&row, found),
-                    2 * window,
-                    reinterpret_cast<float*>(clean + k * window));
-        unevenness[k] = found.sound ? found.unevenness : NAN;
     }
 }
 

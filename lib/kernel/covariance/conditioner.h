@@ -16,12 +16,6 @@ struct condition {
     float unevenness = 1;
     //! Power that limiting removed, as a multiple of the power that is left.
     float limited = 0;
-    //! The share of the noise power that limiting left.
-    float noise_left = 1;
-    //! Power at 0 Hz that moves too much to be the receiver's offset.
-    float carrier = 0;
-    //! What was limited outweighs the noise, and is too narrow in band for impulses.
-    bool pulsed = false;
 };
 
 /*!
@@ -40,18 +34,12 @@ public:
 
     //! The conditioned rows, until the next call.
     const float* const* run(const float* const* rows, condition& found);
-    void forget_offsets() { d_windows = 0; }
 
 private:
     struct piece {
         cdouble offset;
-        double energy, raw_energy, noise_left, unevenness;
-        bool sound, pulsed = false;
-    };
-    struct history {
-        cdouble offset;
-        double power;
-        bool unsteady = false; //!< the last window's power was unlike that
+        double energy, raw_energy, unevenness;
+        bool sound;
     };
 
     piece clean(const float* x, int floats, float* out);
@@ -59,8 +47,6 @@ private:
     void subtract(const float* x, int floats, const simd::line_pair& line, float* out);
     bool mark_flat_blocks(const float* x, int floats);
     bool limit_loud_blocks(int blocks, float slack);
-    bool limited_blocks_are_narrow(const float* clean, int floats) const;
-    float track_offset(history& past, cdouble offset, double power) const;
 
     const geometry d_shape;
     int d_piece_floats;
@@ -69,8 +55,6 @@ private:
     Eigen::ArrayXf d_gains, d_energies, d_sorted;
     Eigen::ArrayXf d_lively; //!< 0 for a block whose samples are all the same, else 1
     std::array<float, simd::block_floats> d_last{}; //!< a piece's last block, zero-padded
-    std::vector<history> d_history;
-    int d_windows = 0;
 };
 
 } // namespace gr::covsense::kernel

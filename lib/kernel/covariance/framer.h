@@ -49,8 +49,28 @@ public:
                                    : rows[c] + (d_start - d_position) * d_floats;
             on_window(d_rows.data(), d_start);
         }
-        hold(rows, end);
+        if (d_start <= end)
+            hold(rows, end);
         d_position = end;
+    }
+
+    //! Calls on_rest(rows, first sample, one past the last) with what no window has
+    //! completed.
+    template <class OnRest>
+    void rest(OnRest on_rest)
+    {
+        for (std::size_t c = 0; c < d_rows.size(); ++c)
+            d_rows[c] = d_held[c].data();
+        if (d_start < d_position)
+            on_rest(d_rows.data(), d_start, d_position);
+    }
+
+    //! Drops the window in progress. The next one starts this many samples from now.
+    void skip(std::int64_t samples)
+    {
+        d_held_from = d_start = d_position + samples;
+        for (auto& held : d_held)
+            held.clear();
     }
 
 private:

@@ -1,130 +1,99 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "judge.h"
 
-#include "../noise/suspicion.h"
-#include "../require.h"
-#include "../spectrum/describe.h"
-#include "../spectrum/standing.h"
+#include "layout.h"
+
+#include <utility>
 
 namespace gr::covsense::kernel {
 
 namespace {
 
-constexpr int shortest_window = 32;
+//! The surprise of one window of noise in a thousand. A mean is better without those.
+constexpr float unusual = 7;
+//! So many unusual windows in a row, with nothing on, mean that the noise has changed.
+constexpr int longest_streak = 3;
+//! Ratio to the noise: 15 dB.
+constexpr float flood = 30;
+//! Coupled antennas share up to about a third of their noise.
+constexpr float coupling = 0.4f;
 
-//! Finer cells find tones better, down to about 16 samples a cell. 64 lags resolve spurs.
-int scan_lags_for(std::int64_t window)
+moment_layout with_lags(moment_layout layout, int report_lags)
 {
-    const std::int64_t wanted = std::max({ std::min<std::int64_t>(16, window / 4),
-                                           std::min<std::int64_t>(64, window / 16),
-                                           window / 32 });
-    return std::min(noise_profile::lags, power_of_two_from(wanted + 1) / 2);
-}
-
-moment_layout layout_of(const sensing_settings& settings, bool from_matrices)
-{
-    settings.validate_choices();
-    geometry shape = settings;
-    require(shape.smoothing == 1 && !shape.forward_backward,
-            "smoothing or forward_backward",
-            "set",
-            "they serve counting, not detection");
-    // Conditioning removes DC, and more.
-    shape.remove_dc &= from_matrices || declared_white(settings.noise);
-    if (!shape.lags && settings.method == "energy")
-        shape.lags = 1;
-    if (!shape.lags && !settings.signal.empty())
-        shape.lags = std::max(1,
-                              int(std::lround(std::sqrt(settings.signal.size()))) /
-                                  std::max(1, shape.channels));
-    const bool scans = settings.method == "auto";
-    if (scans && !from_matrices) {
-        // The scan forms no matrix of all its lags, so each channel may have the most.
-        shape.lags = 1;
-        const int lags = settings.lags.value_or(
-            scan_lags_for(std::max<std::int64_t>(shortest_window, shape.window)));
-        shape.validate();
-        const std::int64_t most =
-            std::min<std::int64_t>(noise_profile::lags, shape.window / 2);
-        require(shape.window >= shortest_window,
-                "window",
-                shape.window,
-                "must be at least ",
-                shortest_window);
-        require(lags >= (shape.channels > 1 ? 1 : 4) && lags <= most,
-                "lags",
-                lags,
-                "method 'auto' takes ",
-                shape.channels > 1 ? 1 : 4,
-                " to ",
-                most,
-                " at this window");
-        return { shape, std::min(lags, array_bands::lags_for(shape.channels)), lags };
-    }
-    shape.validate();
-    require(shape.window >= shortest_window,
-            "window",
-            shape.window,
-            "must be at least ",
-            shortest_window);
-    const int lags = shape.matrix_lags();
-    shape.lags = lags;
-    require(!scans || shape.channels > 1 || lags >= 4,
-            "lags",
-            lags,
-            "method 'auto' needs at least 4, or several channels");
-    const bool own_lags = from_matrices || declared_white(settings.noise);
-    return { shape,
-             scans ? std::min(lags, array_bands::lags_for(shape.channels)) : lags,
-             own_lags ? lags : std::max(lags, scan_lags_for(shape.window)),
-             !scans };
+    layout.spectrum_lags =
+        std::max(layout.spectrum_lags, lag_whitener::lags_needed(report_lags));
+    return layout;
 }
 
 } // namespace
 
-judge::judge(const sensing_settings& settings, bool from_matrices)
-    : d_layout(layout_of(settings, from_matrices)),
+judge::judge(const sensing_settings& settings,
+             std::optional<std::int64_t> first_matrix,
+             int report_lags)
+    : d_layout(with_lags(layout_of(settings, first_matrix.has_value()), report_lags)),
       d_grid(d_layout.spectrum_lags, settings.real),
       d_memory(d_layout.shape),
       d_samples(d_memory.samples),
+      d_report_lags(report_lags),
       d_stream(settings),
       d_fixed(d_layout, d_grid),
       d_spectrum(d_grid),
-      d_scan(d_layout, d_samples, !declared_white(settings.noise)),
-      d_events(d_grid, d_samples * settings.channels, d_memory.fresh)
+      d_scan(d_layout, d_samples, !declared_white(settings.noise))
 {
     d_window.measured = moments(d_layout);
-    if (!from_matrices)
+    if (!first_matrix)
         d_average.emplace(d_layout.shape);
-    if (const auto* name = std::get_if<std::string>(&settings.noise)) {
-
-        if (*name == "learn")
-            d_learner.emplace(d_layout,
-                              d_samples,
-                              d_memory.fresh,
-                              from_matrices && !settings.remove_dc);
-    } else if (const auto* power = std::get_if<double>(&settings.noise)) {
-
+    if (const auto* power = std::get_if<double>(&settings.noise)) {
         d_fixed.power = *power;
         d_level_known = true;
-    } else {
-        const auto& profile = std::get<noise_profile>(settings.noise);
-        d_fixed.read_profile(profile, d_layout, d_samples);
-        d_profile = stream_settings{ profile.sample_rate, profile.center_frequency };
+    } else if (const auto* profile = std::get_if<noise_profile>(&settings.noise)) {
+        d_fixed.read_profile(*profile, d_layout, d_samples);
+        d_profile = stream_settings{ profile->sample_rate, profile->center_frequency };
         if (const std::string problem = profile_mismatch(*d_profile, d_stream);
             !problem.empty())
             throw std::invalid_argument(problem);
+    } else if (!declared_white(settings.noise)) {
+        d_quiet.emplace(d_layout, d_memory.fresh);
     }
     if (settings.method != "auto") {
         sensing_settings resolved = settings;
         static_cast<geometry&>(resolved) = d_layout.shape;
         d_method.emplace(resolved, d_fixed, d_level_known || d_profile);
     }
-    if (!d_method || d_learner)
-        d_scan_null =
-            null_of_scan(d_layout, d_samples, from_matrices, expects_receiver());
-    d_null = d_method ? d_method->null() : d_scan_null;
+    d_null = d_method
+                 ? d_method->null()
+                 : null_of_scan(
+                       d_layout, d_samples, first_matrix.has_value(), expects_receiver());
     set_pfa(settings.pfa);
+    open_watch(settings, first_matrix);
+    if (settings.channels > 1 ||
+        (d_method && (d_method->informed() || !expects_receiver())) || !d_watch)
+        d_runs.emplace(d_memory.fresh, settings.real);
+    if (report_lags)
+        d_whitener.emplace(d_grid, report_lags);
+}
+
+void judge::open_watch(const sensing_settings& settings,
+                       std::optional<std::int64_t> first_matrix)
+{
+    frame_grid grid;
+    grid.real = settings.real;
+    grid.of_samples = !first_matrix && (!d_method || expects_receiver());
+    if (!grid.of_samples) {
+        // Fewer lags than this show no shape.
+        if (d_grid.lags < 8)
+            return;
+        const geometry& shape = d_layout.shape;
+        grid.bins = d_grid.per_cycle;
+        grid.origin = first_matrix.value_or(0);
+        grid.hop = shape.step() * std::int64_t(std::ceil(0.9 / d_memory.fresh));
+        grid.length = shape.window;
+        grid.looks = 1 / (d_scan.scan().cell_variance() * shape.channels);
+        grid.blur = grid.bins * grid.looks / d_samples;
+        grid.smear = d_memory.fresh < 0.9 ? 2 : 1;
+    }
+    d_watch.emplace(
+        grid, grid.of_samples ? settings.channels : 0, settings.noise, settings, d_book);
 }
 
 void judge::set_pfa(double pfa)
@@ -133,157 +102,222 @@ void judge::set_pfa(double pfa)
     d_threshold = d_null->threshold(pfa);
 }
 
-timeline::disturbance judge::advance(std::int64_t start, findings& out)
+bool judge::advance(std::int64_t start, findings& out)
 {
-    const timeline::disturbance found =
-        d_stream.advance(start, start + d_layout.shape.window);
-    if (found.broken)
-        d_events.close(out.events);
+    timeline::disturbance found = d_stream.advance(start, start + d_layout.shape.window);
     if (d_average && found.broken) {
         d_average->reset();
         d_averaged = 0;
     } else if (!d_average && (found.new_band || (found.spoiled && d_stale > 0))) {
         d_stale = d_memory.span;
     }
-    if (found.new_band) {
-        d_first = true;
-        if (d_learner)
-            d_learner->forget();
-    }
     if (d_profile)
         d_complaint = profile_mismatch(*d_profile, d_stream);
     d_start = start;
     d_stale -= d_stale > 0;
-    d_spoiled = found.spoiled || d_stale > 0 || !d_complaint.empty();
-    return found;
+    d_spoiled = found.spoiled = found.spoiled || d_stale > 0 || !d_complaint.empty();
+
+    if (d_runs && found.broken)
+        d_runs->close(d_book, out.events);
+    if (d_watch)
+        d_watch->follow(d_stream, found, start, out.events);
+    d_book.follow(d_stream, start);
+    d_first |= found.new_band;
+    if (d_quiet && found.new_band)
+        d_quiet->clear();
+    return !d_spoiled;
+}
+
+void judge::show(const float* const* rows, interval samples, findings& out)
+{
+    if (d_watch && d_watch->grid().of_samples)
+        d_watch->feed(rows, samples, out.events);
+}
+
+void judge::finish(findings& out)
+{
+    if (d_watch)
+        d_watch->finish(out.events);
+    if (d_runs)
+        d_runs->close(d_book, out.events);
+}
+
+std::int64_t judge::settled() const
+{
+    return std::min({ d_start,
+                      d_watch ? d_watch->settled() : d_start,
+                      d_runs ? d_runs->settled() : d_start });
 }
 
 void judge::observe(const condition& state)
 {
     moments& measured = d_window.measured;
-    if (state.carrier > 0) {
-        const int lags = d_layout.matrix_lags;
-        measured.autocorrelation += state.carrier;
-        for (int c = 0; c < d_layout.shape.channels; ++c)
-            measured.matrix.block(c * lags, c * lags, lags, lags).array() +=
-                state.carrier;
-    }
     if (d_average)
         (*d_average)(measured);
     d_window.power = measured.power();
-    d_window.pulsed = state.pulsed;
-    d_window.variance = state.unevenness * d_memory.variance_after(++d_averaged);
     d_spectrum(measured.autocorrelation, d_window.spectrum);
+    // Noise behind a narrow filter has an uneven envelope by nature.
+    d_window.variance = std::max(1.f, state.unevenness / noise().unevenness) *
+                        d_memory.variance_after(++d_averaged);
+    if (expects_receiver() && d_watch && d_watch->ready() && d_watch->grid().of_samples) {
+        d_window.variance *=
+            std::min(constants::most_flicker, 1 + d_watch->receiver().flicker());
+        d_window.offset_unsettled = d_watch->offset_unsettled();
+    }
 }
 
-judge::verdict judge::test(const background& noise, double& doubt)
+void judge::show_spectrum(bool sound, findings& out)
 {
-    verdict found;
-    found.statistic = d_scan(d_window, noise);
-    doubt = d_scan_null ? d_scan_null->surprise(found.statistic) : 0;
-    if (d_method)
-        found.statistic = (*d_method)(d_window, noise);
-    found.surprise = d_method ? d_null->surprise(found.statistic) : doubt;
-    if (d_method && d_method->informed())
-        doubt = std::max(doubt, found.surprise);
-    return found;
+    if (!d_watch || d_watch->grid().of_samples)
+        return;
+    const frame_grid& grid = d_watch->grid();
+    if ((d_start - grid.origin) % grid.hop != 0)
+        return;
+    cells power(grid.bins);
+    if (sound && grid.real)
+        power << d_window.spectrum.tail(1),
+            d_window.spectrum.tail(grid.dc() - 1).reverse(), d_window.spectrum;
+    else if (sound)
+        power = d_window.spectrum;
+    power *= d_window.power;
+    d_watch->add_frame(sound && d_window.variance < 1.5f ? &power : nullptr, out.events);
 }
 
-judge::verdict judge::test_and_learn()
+judge::sighted judge::sight(double power) const
 {
-    double doubt = 0;
-    if (!d_learner)
-        return test(d_fixed, doubt);
+    sighted known;
+    if (!d_watch || !d_watch->ready())
+        return known;
+    // Frames lag behind a shorter window, whose own power then tells more.
+    const bool lagging = d_layout.shape.window < d_watch->grid().length;
+    const float rise = power / d_watch->receiver().total_power();
+    const float chance = constants::gain_flutter *
+                         gamma_quantile(d_samples / noise().spatial_inflation, 6);
+    d_watch->each_present([&](const track& each) {
+        const float strength = each.power() * each.strength / each.grid.bins;
+        known.on |= !lagging || each.standing || strength < 4 * chance || rise > chance;
+        known.standing |= each.standing;
+    });
+    known.on |= lagging ? d_window.power > chance * d_watch->receiver().total_power()
+                        : d_watch->last_busy() >= d_start;
+    return known;
+}
 
-    verdict found;
+bool judge::is_quiet(const sighted& known) const
+{
+    const std::int64_t averaged_from =
+        d_start - (d_memory.span - 1) * d_layout.shape.step();
+    const double samples = d_samples / d_window.variance * (d_grid.real ? 0.5 : 1);
+    // A faint signal that came since the mean began must stay out of it.
+    const bool faint = d_watch && d_quiet->settled() &&
+                       d_watch->faint_since().value_or(0) > d_quiet_from;
+    return !known.on && !faint && !(d_runs && d_runs->open()) &&
+           !(d_watch && d_watch->last_busy() + d_watch->grid().length > averaged_from) &&
+           std::sqrt(coherence(d_window.measured.matrix, d_layout.shape.channels)) <
+               coupling + 3 / std::sqrt(samples);
+}
+
+//! Quiet windows stand for the noise until it changes.
+void judge::check_background()
+{
+    const int channels = d_layout.shape.channels;
+    const bool revised =
+        d_watch && std::exchange(d_revision, d_watch->revision()) != d_watch->revision();
+    // What the antennas shared has left, so it was a signal.
+    const float shared = coherence(noise().matrix, channels);
+    const bool uncoupled = shared * d_samples > constants::certain &&
+                           coherence(d_window.measured.matrix, channels) < 0.25f * shared;
     // A test of level would stay blind for long after the gain is turned down.
-    const bool level_fell =
+    const bool fell =
         d_method && d_method->uses_level() &&
         d_window.power <
             noise().power * (0.95 - 8 * std::sqrt(d_window.variance / d_samples));
-    if (d_learner->empty() || level_fell) {
-        d_learner->begin(d_window);
-    } else {
-        found = test(noise(), doubt);
-        if (d_learner->update(d_window, doubt, d_scan.antennas_changed()) &&
-            !d_learner->standing())
-            return found;
+    if (revised || uncoupled || fell || d_unlike >= longest_streak) {
+        d_quiet->clear();
+        d_unlike = 0;
     }
-    if (!d_learner->empty() && !d_learner->standing())
-        return test(noise(), doubt);
-    // With no quiet window to compare with, the statistic is taken against white noise.
-    d_fixed.power = d_window.power;
-    return { test(d_fixed, doubt).statistic, suspicion::certain, true };
 }
 
-void judge::measure_signal(const condition& state, const verdict& found, sighting& seen)
+void judge::decide(const condition& state, decision& decided, window_runs::sighting& seen)
 {
-    if (found.standing)
-        d_floor = floor_beneath_signal(d_learner->empty() ? d_window.spectrum
-                                                          : noise().spectrum);
-    seen.spectrum = &d_window.spectrum;
-    seen.noise_shape = found.standing ? &d_floor : &noise().spectrum;
-    seen.reference_variance = found.standing ? 1 : noise().variance;
-
-    // The noise's share of the power: all but the best band, or a closer look if needed.
-    const band& best = d_scan.best_band();
-    float share = found.standing || best.evidence > 5
-                      ? floor_level(d_window.spectrum / *seen.noise_shape,
-                                    d_scan.scan().cell_variance()) *
-                            seen.noise_shape->mean()
-                      : best.outside;
-    if (!found.standing)
-        share = std::min(share, best.outside);
-    const float spectral_share = share;
-    share = std::clamp(std::min(share, 1 - std::sqrt(d_scan.coherence())), 1e-7f, 1.f);
-
-    const double total = double(d_window.power) * (1 + state.limited);
-    double noise_power = double(d_window.power) * share / state.noise_left;
-    if (d_level_known) {
-        noise_power = d_fixed.power;
-    } else if (d_learner && !found.standing) {
-        // The window's ends leak a strong signal over the floor, which earlier windows
-        // saw.
-        const double leak = 4 * total / d_samples;
-        noise_power = std::max(noise_power - leak,
-                               std::min<double>(noise_power, d_learner->recent_power()));
+    const double power = double(d_window.power) * (1 + state.limited);
+    const sighted known = sight(power);
+    if (d_quiet)
+        check_background();
+    const bool quiet = d_quiet && is_quiet(known);
+    bool learned = false;
+    if (d_quiet) {
+        if ((learned = quiet && d_quiet->empty()))
+            d_quiet->add(d_window);
+        if (!d_quiet->settled())
+            d_quiet_from = d_start;
+        // With no quiet window to compare with, the statistic is taken against white
+        // noise.
+        d_fixed.power = d_watch && d_watch->ready() ? d_watch->receiver().total_power()
+                                                    : d_window.power;
     }
-    seen.signal_power = total - noise_power;
-    seen.noise_power = noise_power;
-    seen.spectrum_scale = d_window.power;
-    seen.noise_scale = double(d_window.power) * spectral_share / seen.noise_shape->mean();
+    const bool scans = !d_method || d_layout.shape.channels > 1;
+    double statistic = scans ? d_scan(d_window, noise()) : 0;
+    if (d_method)
+        statistic = (*d_method)(d_window, noise());
+    const double surprise = d_null->surprise(statistic);
+    // The finder has seen every spectrum too, and knows better which are signals.
+    seen.surprise = d_method || !d_watch || d_scan.antennas_decided() ? surprise : 0;
+    if (quiet && !learned) {
+        d_unlike = surprise < unusual || (d_runs && seen.surprise > 0) ? 0 : d_unlike + 1;
+        if (surprise < unusual || !d_quiet->settled())
+            d_quiet->add(d_window);
+    }
+
+    seen.noise_power = d_level_known                 ? d_fixed.power
+                       : d_watch && d_watch->ready() ? d_watch->receiver().total_power()
+                       : d_method && d_method->uses_level() ? noise().power
+                                                            : power;
+    if (scans && !d_level_known)
+        seen.noise_power = std::min(
+            seen.noise_power, power * std::max(1e-7f, 1 - std::sqrt(d_scan.coherence())));
+    seen.signal_power = power - seen.noise_power;
+    seen.boxed = known.on;
+    seen.first = std::exchange(d_first, false);
+
+    const bool on = known.on && expects_receiver();
+    // Where the finder has no say, a flood of power without structure could hide
+    // anything.
+    if (!expects_receiver() && statistic <= d_threshold &&
+        power > flood * seen.noise_power)
+        return;
+    decided = { on || statistic > d_threshold,
+                true,
+                (on && known.standing) || (d_quiet && d_runs && d_runs->standing()),
+                float(statistic),
+                float(d_threshold),
+                decibels(seen.signal_power / seen.noise_power),
+                p_value_of(std::max<double>(surprise, on ? constants::certain : 0)) };
+}
+
+void judge::report(bool usable, findings& out)
+{
+    const std::size_t at = out.correlations.size();
+    out.correlations.resize(at + d_report_lags - 1);
+    out.snapshots.push_back(
+        usable ? d_samples * (*d_whitener)(d_window, noise(), &out.correlations[at]) : 0);
 }
 
 void judge::assess(const condition& state, findings& out)
 {
     decision& decided = out.decisions.emplace_back();
-    sighting seen{ d_start, d_start + d_layout.shape.window, 0 };
-    if (!d_spoiled && state.sound && d_window.measured.usable()) {
+    window_runs::sighting seen{ { d_start, d_start + d_layout.shape.window } };
+    const bool sound = !d_spoiled && state.sound && d_window.measured.usable();
+    if (sound)
         observe(state);
-        verdict found = test_and_learn();
-        // Limiting may have left too little of such pulses for the statistic.
-        const bool pulsed = state.pulsed && d_learner;
-        if (pulsed)
-            found.surprise = std::max<double>(found.surprise, suspicion::certain);
-        const bool detected = found.standing || pulsed || found.statistic > d_threshold;
-        // A sudden flood of power that shows no structure could be hiding anything.
-        const bool blinded = !d_first && !detected && d_window.power > 30 * d_last_power;
-        d_last_power = d_window.power;
-        if (!blinded) {
-            measure_signal(state, found, seen);
-            seen.surprise = found.surprise;
-            seen.standing = found.standing || (d_first && found.surprise > 5);
-            decided = { detected,
-                        true,
-                        found.standing,
-                        float(found.statistic),
-                        float(d_threshold),
-                        decibels(seen.signal_power, seen.noise_power),
-                        p_value_of(found.surprise) };
-        }
-        d_first = false;
-    }
-    d_events.add(seen, d_stream, out.events);
+    show_spectrum(sound, out);
+    // Until there has been a frame, a standing signal would pass for the noise.
+    if (sound && (!d_quiet || !d_watch || d_watch->ready()))
+        decide(state, decided, seen);
+    if (d_runs)
+        d_runs->add(seen, d_book, out.events);
+    if (d_whitener)
+        report(decided.valid && (!d_quiet || d_quiet->settled()), out);
 }
 
 } // namespace gr::covsense::kernel

@@ -3,53 +3,76 @@
 
 #include "../covariance/averager.h"
 #include "../covariance/conditioner.h"
-#include "../events/event_tracker.h"
-#include "../noise/learner.h"
+#include "../finder/band_watch.h"
+#include "../finder/window_runs.h"
+#include "../receiver/quiet_windows.h"
+#include "../spectrum/lag_whitener.h"
 #include "tests.h"
 
 namespace gr::covsense::kernel {
 
-//! Takes each window's moments through noise model, test and threshold to its events.
+/*!
+ * \brief Decides each window, by its own statistic and by what the finder knows to be on.
+ *
+ * The finder gets the samples. Matrices have none, and a named method in declared noise
+ * is spared their cost, so there it gets each window's spectrum.
+ */
 class judge
 {
 public:
-    judge(const sensing_settings& settings, bool from_matrices);
+    //! \p first_matrix is where the first window starts, if matrices come and not
+    //! samples.
+    judge(const sensing_settings& settings,
+          std::optional<std::int64_t> first_matrix,
+          int report_lags = 0);
 
     const moment_layout& layout() const { return d_layout; }
     //! Whether samples should be conditioned: always, unless the noise is declared white.
-    bool expects_receiver() const { return d_learner || d_profile; }
+    bool expects_receiver() const { return d_quiet || d_profile; }
 
     void set_pfa(double pfa);
     timeline& stream() { return d_stream; }
     const std::string& complaint() const { return d_complaint; }
 
-    //! Moves on to the window at \p start. Call before assess().
-    timeline::disturbance advance(std::int64_t start, findings& out);
+    //! Moves on to the window at \p start. Returns false if it cannot be judged.
+    bool advance(std::int64_t start, findings& out);
+    //! Shows the finder samples that follow on from those it has had.
+    void show(const float* const* rows, interval samples, findings& out);
     //! Where the caller puts the window's moments.
     moments& measured() { return d_window.measured; }
     void assess(const condition& state, findings& out);
-    std::int64_t settled() const { return d_events.settled(d_start); }
-    void finish(findings& out) { d_events.close(out.events); }
+    std::int64_t settled() const;
+    std::vector<line> lines() const
+    {
+        return d_watch ? d_watch->lines() : std::vector<line>();
+    }
+    void finish(findings& out);
 
 private:
-    struct verdict {
-        double statistic = 0, surprise = 0;
-        bool standing = false;
+    //! What the finder knows of the window.
+    struct sighted {
+        bool on = false, standing = false;
     };
 
+    void open_watch(const sensing_settings& settings,
+                    std::optional<std::int64_t> first_matrix);
     const background& noise() const
     {
-        return d_learner && !d_learner->empty() ? d_learner->noise() : d_fixed;
+        return d_quiet && !d_quiet->empty() ? d_quiet->noise() : d_fixed;
     }
     void observe(const condition& state);
-    verdict test(const background& noise, double& doubt);
-    verdict test_and_learn();
-    void measure_signal(const condition& state, const verdict& found, sighting& seen);
+    void show_spectrum(bool sound, findings& out);
+    sighted sight(double power) const;
+    void decide(const condition& state, decision& decided, window_runs::sighting& seen);
+    bool is_quiet(const sighted& known) const;
+    void check_background();
+    void report(bool usable, findings& out);
 
     const moment_layout d_layout;
     const cell_grid d_grid;
     const averaging d_memory;
     const double d_samples;
+    const int d_report_lags;
     //! Matrices come averaged already.
     std::optional<averager> d_average;
     std::int64_t d_averaged = 0;
@@ -58,23 +81,27 @@ private:
 
     background d_fixed;
     bool d_level_known = false;
-    std::optional<noise_learner> d_learner;
+    std::optional<quiet_windows> d_quiet;
+    std::int64_t d_quiet_from = 0; //!< the end of the first of those
+    int d_revision = 0; //!< of the receiver model, that those were gathered under
+    int d_unlike = 0;   //!< quiet windows in a row that differed from them
     std::optional<stream_settings> d_profile; //!< where it was measured
     std::string d_complaint;
 
     spectrum_estimator d_spectrum;
     scan_test d_scan;
     std::optional<matrix_test> d_method;
-    std::shared_ptr<const null_distribution> d_scan_null, d_null;
+    std::shared_ptr<const null_distribution> d_null;
     double d_threshold = 0;
 
-    event_tracker d_events;
+    event_book d_book;
+    std::optional<band_watch> d_watch;
+    std::optional<window_runs> d_runs;
+    std::optional<lag_whitener> d_whitener;
     observation d_window;
-    cells d_floor;
     std::int64_t d_start = 0;
     bool d_spoiled = false;
     bool d_first = true; //!< no window of this band has been judged yet
-    float d_last_power = 0;
 };
 
 } // namespace gr::covsense::kernel

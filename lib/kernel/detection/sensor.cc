@@ -7,10 +7,7 @@
 
 namespace gr::covsense::kernel {
 
-sensing::sensing(const sensing_settings& settings, bool from_matrices)
-    : d_judge(std::make_unique<judge>(settings, from_matrices))
-{
-}
+sensing::sensing(std::unique_ptr<judge> made) : d_judge(std::move(made)) {}
 
 sensing::~sensing() = default;
 
@@ -24,6 +21,8 @@ std::string sensing::complaint() const { return d_judge->complaint(); }
 
 std::int64_t sensing::settled() const { return d_judge->settled(); }
 
+std::vector<line> sensing::lines() const { return d_judge->lines(); }
+
 void sensing::finish(findings& out) { d_judge->finish(out); }
 
 struct sensor::parts {
@@ -36,8 +35,9 @@ struct sensor::parts {
     estimator estimate;
 };
 
-sensor::sensor(const sensing_settings& settings)
-    : sensing(settings, false), d_parts(std::make_unique<parts>(d_judge->layout()))
+sensor::sensor(const sensing_settings& settings, int report_lags)
+    : sensing(std::make_unique<judge>(settings, std::nullopt, report_lags)),
+      d_parts(std::make_unique<parts>(d_judge->layout()))
 {
     if (d_judge->expects_receiver())
         d_parts->clean.emplace(d_judge->layout().shape);
@@ -61,20 +61,34 @@ void sensor::feed(const float* const* rows, std::int64_t count, findings& out)
 {
     parts& p = *d_parts;
     p.frames.feed(rows, count, [&](const float* const* window, std::int64_t start) {
-        const auto disturbance = d_judge->advance(start, out);
         condition state;
-        if (p.clean && (disturbance.new_band || disturbance.spoiled))
-            p.clean->forget_offsets();
-        if (!disturbance.spoiled)
+        if (d_judge->advance(start, out)) {
+            d_judge->show(window, { start, start + shape().window }, out);
             p.estimate.measure(p.clean ? p.clean->run(window, state) : window,
                                d_judge->measured());
+        }
         d_judge->assess(state, out);
     });
 }
 
+void sensor::finish(findings& out)
+{
+    d_parts->frames.rest(
+        [&](const float* const* rows, std::int64_t start, std::int64_t stop) {
+            d_judge->show(rows, { start, timeline().unbroken_until(stop) }, out);
+        });
+    sensing::finish(out);
+}
+
+void sensor::skip(std::int64_t samples)
+{
+    timeline().mark_gap(position());
+    d_parts->frames.skip(samples);
+}
+
 matrix_detector::matrix_detector(const sensing_settings& settings,
                                  std::int64_t first_sample)
-    : sensing(settings, true), d_position(first_sample)
+    : sensing(std::make_unique<judge>(settings, first_sample)), d_position(first_sample)
 {
 }
 

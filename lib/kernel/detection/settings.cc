@@ -36,6 +36,14 @@ void stream_settings::validate() const
     require(settle >= 0 && settle <= 60, "settle", settle, "must be 0 to 60 seconds");
 }
 
+void event_settings::validate() const
+{
+    require(hold.value_or(0) >= 0 && hold.value_or(0) <= 3600,
+            "hold",
+            hold.value_or(0),
+            "must be 0 to 3600 seconds");
+}
+
 void validate(const noise_setting& noise)
 {
     if (const auto* name = std::get_if<std::string>(&noise))
@@ -55,6 +63,7 @@ void validate(const noise_setting& noise)
 void sensing_settings::validate_choices() const
 {
     stream_settings::validate();
+    event_settings::validate();
     kernel::validate(noise);
     check_pfa(pfa);
     find_function(function);

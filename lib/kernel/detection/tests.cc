@@ -9,7 +9,7 @@ namespace gr::covsense::kernel {
 
 namespace {
 
-constexpr float spur_wander = 0.2f;
+constexpr float spur_wander = 0.4f;
 
 //! In units in which the noise's matrix is the identity times its level.
 void whiten(const cmatrix& matrix,
@@ -58,6 +58,7 @@ scan_test::scan_test(const moment_layout& layout, double samples, bool wary_of_d
     const cell_grid grid(layout.spectrum_lags, layout.shape.real);
     const cells line = spectrum_estimator(grid).dc_line();
     d_trust = 1 / (1 + (wary_of_dc && grid.lags >= 16 ? 3 : 0) * line / line.maxCoeff());
+    d_clear_of_dc = 1 / (1 + 1000 * line / line.maxCoeff());
     // Real samples' spectra fold at both ends, which doubles the variance there.
     if (grid.real)
         d_trust *= (1 + (line + line.reverse()) / line.maxCoeff()).rsqrt();
@@ -70,8 +71,11 @@ double scan_test::operator()(const observation& window, const background& noise)
     if (d_layout.spectrum_lags == 1)
         return d_between;
     d_ratio = window.spectrum / noise.spectrum;
-    const float level = (d_ratio * d_trust).sum() / d_trust.sum();
-    d_ratio = (d_ratio - level) * d_trust;
+    d_weights = noise.passed.size() ? d_trust * noise.passed : d_trust;
+    if (window.offset_unsettled)
+        d_weights *= d_clear_of_dc;
+    const float level = (d_ratio * d_weights).sum() / d_weights.sum();
+    d_ratio = (d_ratio - level) * d_weights;
     // Spurs wander in level and frequency, however long the window is.
     if (noise.spur_share.size())
         d_ratio *= (1 + (spur_wander * spur_wander / d_scan.cell_variance()) *
@@ -81,6 +85,9 @@ double scan_test::operator()(const observation& window, const background& noise)
     d_band = d_scan.highest(d_ratio,
                             { window.variance * noise.spectral_inflation,
                               noise.variance * noise.spectral_inflation });
+    // A stopband raises no alarms, so the passband may have its share.
+    if (noise.passed.size())
+        d_band.evidence -= std::log(noise.passed.mean());
     return std::max<double>(d_between, d_band.evidence);
 }
 

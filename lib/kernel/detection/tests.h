@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "../noise/background.h"
+#include "../receiver/background.h"
 #include "../spectrum/array_bands.h"
 #include "../threshold/null_distribution.h"
 #include "statistics.h"
@@ -19,10 +19,13 @@ public:
 
     double operator()(const observation& window, const background& noise);
 
-    //! Of the last window: its best band, and the coherence of its whitened channels.
-    const band& best_band() const { return d_band; }
+    //! Of the last window: the coherence of its whitened channels, and whether that and
+    //! not its spectrum gave the statistic.
     float coherence() const { return d_coherence; }
-    bool antennas_changed() const { return d_between > 6; }
+    bool antennas_decided() const
+    {
+        return d_layout.spectrum_lags == 1 || d_between > d_band.evidence;
+    }
     band_scan& scan() { return d_scan; }
 
 private:
@@ -31,7 +34,7 @@ private:
     const moment_layout d_layout;
     const double d_samples;
     band_scan d_scan;
-    cells d_trust, d_ratio;
+    cells d_trust, d_clear_of_dc, d_weights, d_ratio;
     array_bands d_bands;
     cmatrix d_white, d_work;
     double d_between = -HUGE_VAL;

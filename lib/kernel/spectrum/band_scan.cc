@@ -36,12 +36,12 @@ band_scan::band_scan(const cell_grid& grid, double samples)
     }
 }
 
-band band_scan::scan(const cells& ratio, scatter spread, float sign)
+band band_scan::highest(const cells& ratio, scatter spread)
 {
     // Running sums of deviations from the mean, twice round, keep single precision
     // enough.
     const int size = int(ratio.size());
-    const float mean = ratio.mean(), scale = sign / mean;
+    const float mean = ratio.mean(), scale = 1 / mean;
     float sum = d_running[0] = 0;
     for (int f = 0; f < size; ++f)
         d_running[f + 1] = sum += (ratio[f] - mean) * scale;
@@ -51,7 +51,7 @@ band band_scan::scan(const cells& ratio, scatter spread, float sign)
     };
     for (std::size_t w = 0; w < d_widths.size(); ++w)
         d_inside[w] = band_sums(d_widths[w]).maxCoeff();
-    d_inside = (1 + d_inside * sign / (d_share * size)).max(1e-6f);
+    d_inside = (1 + d_inside / (d_share * size)).max(1e-6f);
     d_outside = ((1 - d_share * d_inside) / (1 - d_share)).max(1e-6f);
 
     // Inside over outside is F-distributed; Paulson's cube roots make that normal.
@@ -61,7 +61,7 @@ band band_scan::scan(const cells& ratio, scatter spread, float sign)
         d_variance / 9 * (spread.window * (1 - d_share) + spread.reference * d_share);
     const auto below =
         d_variance / 9 * (spread.window * d_share + spread.reference * (1 - d_share));
-    const auto lead = (sign * (root - 1 - below * root + above)).max(0);
+    const auto lead = (root - 1 - below * root + above).max(0);
     d_evidence = lead.square() / (2 * (below * root.square() + above)) - d_penalty;
 
     band best;

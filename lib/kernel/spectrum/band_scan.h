@@ -23,22 +23,19 @@ struct band {
     float outside = 1; //!< mean over the rest
 };
 
-//! Finds the band, of any position and width, that differs most from the rest.
+//! Finds the band, of any position and width, that stands highest over the rest.
 class band_scan
 {
 public:
     //! \p samples is the number of independent samples behind a spectrum.
     band_scan(const cell_grid& grid, double samples);
 
-    band highest(const cells& ratio, scatter spread) { return scan(ratio, spread, 1); }
-    band lowest(const cells& ratio, scatter spread) { return scan(ratio, spread, -1); }
+    band highest(const cells& ratio, scatter spread);
 
     //! The relative variance of one cell.
     float cell_variance() const { return d_variance[0]; }
 
 private:
-    band scan(const cells& ratio, scatter spread, float sign);
-
     std::vector<int> d_widths;
     Eigen::ArrayXf d_share, d_variance, d_penalty; //!< by width
     Eigen::ArrayXf d_inside, d_outside, d_evidence;

@@ -59,10 +59,21 @@ cells sliding(const cells& values, int width, Extreme extreme)
 
 cells smoothed(const cells& values, int width)
 {
-    const cells padded = mirrored(values, width / 2);
-    cells sums = padded.head(values.size());
-    for (int shift = 1; shift < width; ++shift)
-        sums += padded.segment(shift, values.size());
+    // Sums of 1, 2, 4... values, one for each bit of the width. A running sum would lose
+    // what is small beside a peak.
+    cells runs = mirrored(values, width / 2), longer(runs.size());
+    cells sums = cells::Zero(values.size());
+    for (int length = 1, done = 0; done < width; length *= 2) {
+        if (width & length) {
+            sums += runs.segment(done, values.size());
+            done += length;
+        }
+        if (done < width) {
+            const auto count = runs.size() - 2 * length + 1;
+            longer.head(count) = runs.head(count) + runs.segment(length, count);
+            runs.swap(longer);
+        }
+    }
     return sums * (1.f / width);
 }
 

@@ -9,11 +9,11 @@ import numpy as np
 import pmt
 from gnuradio import gr
 
-from ..python_block import keep_alive, to_message
+from ..python_block import TagReader, keep_alive, to_message
 from .signatures import Signatures
 from .tracker import Tracker
 
-_PORT, _RESET, _TUNING = map(pmt.intern, ("activity", "reset", "rx_freq"))
+_PORT, _RESET = map(pmt.intern, ("activity", "reset"))
 _BUFFER = 2**18  # samples: enough that a call's overhead is small, and a wait for the GIL harmless
 
 
@@ -39,7 +39,7 @@ class activity_estimator(gr.decim_block):
         self.message_port_register_out(_PORT)
         self.message_port_register_in(_RESET)
         self.set_msg_handler(_RESET, self._on_reset)
-        self._tuning: Any = None
+        self._tags = TagReader()
 
     @property
     def signatures(self) -> Signatures | None:
@@ -52,10 +52,11 @@ class activity_estimator(gr.decim_block):
         for tag in self.get_tags_in_window(0, 0, count * slot):
             index = (tag.offset - first) // slot
             self.add_item_tag(0, self.nitems_written(0) + index, tag.key, tag.value, tag.srcid)
-            if pmt.eq(tag.key, _TUNING) and self._retuned(tag.value):
-                self._track(inputs[0], outputs, done, index)
+        for facts in self._tags.read(self, count * slot):
+            if facts.new_band:
+                self._track(inputs[0], outputs, done, facts.offset // slot)
                 self._tracker.reset()
-                done = index
+                done = facts.offset // slot
         self._track(inputs[0], outputs, done, count)
         self._publish()
         return count
@@ -64,10 +65,6 @@ class activity_estimator(gr.decim_block):
         self._tracker.finish_packets()
         self._publish()
         return True
-
-    def _retuned(self, tuning: Any) -> bool:
-        before, self._tuning = self._tuning, tuning
-        return before is not None and not pmt.equal(before, tuning)
 
     def _track(self, x: Any, outputs: list[Any], start: int, stop: int) -> None:
         results = self._tracker.feed(x[start * self._tracker.slot : stop * self._tracker.slot])

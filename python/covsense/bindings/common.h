@@ -27,20 +27,27 @@ py::array_t<T> to_array(const std::vector<T>& values)
     return py::array_t<T>(values.size(), values.data());
 }
 
-//! The events that have ended, as the rows of Event.
+//! The events that have ended, as the fields of Event.
 inline py::list finished(const std::vector<kernel::event>& events)
 {
     py::list rows;
-    for (const kernel::event& e : events)
-        if (e.ended && !e.merged_into)
-            rows.append(py::make_tuple(e.start,
-                                       e.stop,
-                                       e.snr_db,
-                                       e.frequency,
-                                       e.bandwidth,
-                                       e.standing,
-                                       e.time,
-                                       e.tuning));
+    for (const kernel::event& each : events)
+        if (each.ended && !each.merged_into) {
+            py::dict fields;
+            each.each_field([&](const char* name, auto value) { fields[name] = value; });
+            rows.append(fields);
+        }
+    return rows;
+}
+
+//! A kernel's lines, as the rows of Line.
+template <class Kernel>
+py::list lines_of(const Kernel& watching)
+{
+    py::list rows;
+    for (const kernel::line& each : watching.lines())
+        rows.append(
+            py::make_tuple(each.frequency, each.snr_db, each.level_dbfs, each.tuning));
     return rows;
 }
 

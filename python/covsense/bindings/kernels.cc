@@ -5,6 +5,7 @@
 #include <gnuradio/covsense/kernel/change_finder.h>
 #include <gnuradio/covsense/kernel/sensor.h>
 #include <gnuradio/covsense/kernel/simd.h>
+#include <gnuradio/covsense/tags.h>
 
 namespace {
 
@@ -37,10 +38,13 @@ py::tuple find_changes(const kernel::change_settings& settings,
     return py::make_tuple(verdicts, rows);
 }
 
-//! The decisions as a structured array, and the events that ended as tuples.
+//! The decisions as a structured array, the events that ended, and any whitened lags.
 py::tuple to_python(const kernel::findings& found)
 {
-    return py::make_tuple(to_array(found.decisions), finished(found.events));
+    return py::make_tuple(to_array(found.decisions),
+                          finished(found.events),
+                          to_array(found.correlations),
+                          to_array(found.snapshots));
 }
 
 void bind_sensor(py::module_& module)
@@ -57,20 +61,33 @@ void bind_sensor(py::module_& module)
     using kernel::sensor;
     using kernel::timeline;
     py::class_<timeline>(module, "Timeline")
+        .def(py::init([](std::optional<double> rate, std::optional<double> tuning) {
+            return timeline({ rate, tuning });
+        }))
+        .def("follow_tag", &gr::covsense::tags::follow)
+        .def("retuned_at",
+             [](timeline& self, std::int64_t sample) {
+                 return self.advance(sample, sample + 1).new_band;
+             })
+        .def_property_readonly("sample_rate", &timeline::sample_rate)
+        .def_property_readonly("tuning", &timeline::tuning)
+        .def("time_of", &timeline::time_of)
         .def("retune", &timeline::retune)
         .def("set_time", &timeline::set_time)
         .def("mark_gap", &timeline::mark_gap)
         .def("reset", &timeline::reset);
 
     py::class_<sensor>(module, "Sensor")
-        .def(py::init([](const kernel::sensing_settings& settings) {
+        .def(py::init([](const kernel::sensing_settings& settings, int report_lags) {
             const py::gil_scoped_release release;
-            return std::make_unique<sensor>(settings);
+            return std::make_unique<sensor>(settings, report_lags);
         }))
         .def_property_readonly("position", &sensor::position)
         .def_property_readonly("timeline", &sensor::timeline)
         .def_property_readonly("complaint", &sensor::complaint)
+        .def_property_readonly("lines", &lines_of<sensor>)
         .def("set_pfa", &sensor::set_pfa)
+        .def("skip", &sensor::skip)
         .def("feed",
              [](sensor& self, const py::array& x) {
                  const auto rows = rows_of(x, self.shape().channels, self.shape().real);
@@ -85,7 +102,7 @@ void bind_sensor(py::module_& module)
         .def("finish", [](sensor& self) {
             kernel::findings found;
             self.finish(found);
-            return to_python(found);
+            return finished(found.events);
         });
 }
 

@@ -47,6 +47,8 @@ void bind_settings(py::module_& module)
             .FIELD(method)
             .FIELD(pfa)
             .FIELD(noise)
+            .FIELD(hold)
+            .FIELD(fixed_gain)
             .FIELD(signal)
             .FIELD(signal_rank)
             .FIELD(function);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common.h"
 
-#include <gnuradio/covsense/kernel/conditioning.h>
 #include <gnuradio/covsense/kernel/welch.h>
 
 void bind_spectra(py::module_& module)
@@ -20,17 +19,5 @@ void bind_spectra(py::module_& module)
                     std::fill_n(out + k * bins, bins, NAN);
         }
         return spectra;
-    });
-    module.def("condition_windows", [](const py::array& x, py::ssize_t window) {
-        const float* const samples = rows_of(x, 1, false)[0];
-        const py::ssize_t windows = x.shape(1) / std::max<py::ssize_t>(1, window);
-        py::array_t<std::complex<float>> clean({ windows, window });
-        py::array_t<float> unevenness(windows);
-        kernel::condition_windows(reinterpret_cast<const std::complex<float>*>(samples),
-                                  windows,
-                                  window,
-                                  clean.mutable_data(),
-                                  unevenness.mutable_data());
-        return py::make_tuple(clean, unevenness);
     });
 }

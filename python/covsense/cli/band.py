@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import ChannelDetections
+from .. import ChannelDetections, Event
 
 
 class Subband(NamedTuple):
@@ -24,11 +24,21 @@ class BandTally:
         self._count, self._rate = subbands, sample_rate
         self._occupied: dict[float | None, np.ndarray] = {}
         self._valid: Counter[float | None] = Counter()
+        self._in_event: dict[float | None, np.ndarray] = {}
 
     def add(self, found: ChannelDetections, tuning: float | None) -> None:
         if found.valid.any():
             self._occupied[tuning] = self._occupied.get(tuning, 0) + found.detected.sum(axis=0)
             self._valid[tuning] += int(found.valid.sum())
+
+    def add_events(self, events: list[Event]) -> None:
+        centres = (np.arange(self._count) - self._count // 2) / self._count
+        for event in events:
+            rate = self._rate or 1
+            centre = (event.frequency - ((self._rate and event.tuning) or 0)) / rate
+            apart = np.abs((centres - centre + 0.5) % 1 - 0.5)
+            inside = apart < (event.bandwidth / rate + 1 / self._count) / 2
+            self._in_event[event.tuning] = self._in_event.get(event.tuning, False) | inside
 
     def subbands(self) -> list[Subband]:
         """By tuning, then by frequency. A tuning with no valid window is left out."""
@@ -42,14 +52,19 @@ class BandTally:
             ]
         return rows
 
-    def quietest(self) -> Subband:
-        """The least occupied. Among equals, the one furthest from activity and the band's edges.
+    def quietest(self) -> Subband | None:
+        """The least occupied of those that no event touched, if there is one.
 
-        Power would be no guide: a receiver's roll-off makes the edges look quietest.
+        Among equals, it is the one furthest from activity and the band's edges. Power would be no
+        guide: a receiver's roll-off makes the edges look quietest.
         """
         rows = self.subbands()
         occupancy = np.reshape([row.occupancy for row in rows], (-1, self._count))
         walled = np.pad(occupancy, ((0, 0), (1, 1)), constant_values=1)
         nearness = 1 / (1 + np.arange(-self._count, self._count + 1) ** 2)
         crowding = [np.convolve(each, nearness, "valid") for each in walled]
-        return rows[np.lexsort((np.ravel(crowding), occupancy.ravel()))[0]]
+        ranked = (rows[k] for k in np.lexsort((np.ravel(crowding), occupancy.ravel())))
+        return next((row for row in ranked if not self._touched(row)), None)
+
+    def _touched(self, row: Subband) -> bool:
+        return row.tuning in self._in_event and bool(self._in_event[row.tuning][row.subband])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import METHODS, ChannelSensor, NoiseProfile, Sensor
+from ..radio import Radio
 from ..recordings import FORMATS, Recording, read_recording
 from ..sensing.signal_model import SignalModel
 from .quantities import count, quantity
@@ -65,6 +66,18 @@ def add_detector_options(parser: argparse.ArgumentParser) -> None:
         "power, or from a file that 'covsense calibrate' wrote",
     )
     group.add_argument(
+        "--hold",
+        type=float,
+        metavar="SECONDS",
+        help="the longest pause within one event (default: chosen for each signal)",
+    )
+    group.add_argument(
+        "--fixed-gain",
+        action=argparse.BooleanOptionalAction,
+        help="the gain never changes, so a lasting rise of the whole band stays occupied "
+        "(default: with --device)",
+    )
+    group.add_argument(
         "--signal", type=Path, metavar="MODEL", help="for ec and ftm: what 'covsense learn' wrote"
     )
     group.add_argument(
@@ -95,10 +108,9 @@ def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
 def check_detector_options(args: argparse.Namespace) -> None:
     """Refuses what is wrong whatever the capture."""
     if args.subbands:
-        unfit = [*given(args, (*_WHOLE_BAND, "signal")), *["noise"] * (args.noise != "learn")]
-        if unfit:
+        if unfit := list(given(args, (*_WHOLE_BAND, "signal"))):
             raise ValueError(f"--{unfit[0].replace('_', '-')} does not go with --subbands")
-        ChannelSensor(args.subbands, window=args.window, pfa=args.pfa)
+        ChannelSensor(args.subbands, window=args.window, pfa=args.pfa, hold=args.hold)
     elif args.method in ("ec", "ftm") and not args.signal:
         raise ValueError(f"--method {args.method} needs --signal, a model from 'covsense learn'")
 
@@ -124,6 +136,9 @@ def make_sensor(path: Path, source: Source, args: argparse.Namespace) -> Sensor 
         "pfa": args.pfa,
         "sample_rate": source.sample_rate,
         "center_frequency": source.center_frequency,
+        "noise": read_noise(args.noise),
+        "hold": args.hold,
+        "fixed_gain": isinstance(source, Radio) if args.fixed_gain is None else args.fixed_gain,
     }
     if args.subbands:
         if source.channels > 1 or source.real:
@@ -136,7 +151,7 @@ def make_sensor(path: Path, source: Source, args: argparse.Namespace) -> Sensor 
                 f"{args.signal}: the model has {model.channels} channels, and the capture "
                 f"{source.channels}"
             )
-    settings.update(given(args, _WHOLE_BAND), noise=read_noise(args.noise), real=source.real)
+    settings.update(given(args, _WHOLE_BAND), real=source.real)
     return Sensor(source.channels, **settings)
 
 

@@ -3,11 +3,12 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
-from .. import ChannelDetections, ChannelSensor, Detections, Event, Sensor
+from .. import ChannelDetections, ChannelSensor, Detections, Event, Line, Sensor
 from ..radio import LiveSource
 from ..recordings import Recording
 from ..recordings.recording import CHUNK_SAMPLES
@@ -27,6 +28,7 @@ class Tally:
     events: int = 0
     complaint: str = ""  # the first reason that the sensor gave for not judging windows
     band: BandTally | None = None
+    lines: dict[float | None, list[Line]] = field(default_factory=dict)  # by tuning
 
     @property
     def occupancy(self) -> float:
@@ -40,7 +42,22 @@ class Tally:
         self.windows += len(found.valid)
         self.valid += int(np.count_nonzero(found.valid))
         self.occupied += int(np.count_nonzero(occupied))
-        self.events += len(found.events)
+        self.add_lines(found.lines)
+
+    def add_lines(self, lines: list[Line]) -> None:
+        """Those of a tuning replace what was known of it."""
+        if lines:
+            self.lines[lines[0].tuning] = lines
+
+    def all_lines(self) -> list[Line]:
+        return sorted(chain.from_iterable(self.lines.values()), key=lambda line: line.frequency)
+
+    def count(self, events: list[Event]) -> list[Event]:
+        """Returns them in order of start."""
+        self.events += len(events)
+        if self.band:
+            self.band.add_events(events)
+        return sorted(events, key=lambda event: (event.start, event.frequency))
 
 
 def chunks_for(
@@ -80,7 +97,7 @@ def scan(
             tally.complaint = tally.complaint or sensor.complaint
             position += chunk.shape[-1]
             watch(chunk, found)
-            yield from found.events
+            yield from tally.count(found.events)
     last = sensor.finish()
-    tally.events += len(last)
-    yield from last
+    tally.add_lines(sensor.lines)
+    yield from tally.count(last)

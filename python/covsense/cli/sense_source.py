@@ -21,6 +21,8 @@ from .quantities import plural
 from .scan import Source, Tally, scan
 from .text_report import printable
 
+FRAME = 1024  # samples that the receiver model needs before it knows anything
+
 
 class Sensing:
     """One run of `covsense sense`. Making it checks all that can be checked before the work."""
@@ -73,6 +75,8 @@ class Sensing:
         self._check_length()
         if self.tally.valid == 0:
             cause = self.tally.complaint
+            if not cause and len(self._source) < FRAME:
+                cause = f"it takes {FRAME} samples to learn the noise; give --noise"
             raise ValueError(
                 f"{self._path}: nothing was judged: its {self.tally.windows} windows are invalid: "
                 f"{cause or 'their samples are all zero, NaN, infinite or out of range'}"
@@ -94,7 +98,7 @@ class Sensing:
     def _plot(self, overview: Overview) -> None:
         from ..sensing.plot import Tuning, save_plot
 
-        source = self._source
+        source, overview.lines = self._source, self.tally.all_lines()
         center = source.center_frequency if len(source.tunings) == 1 else None
         tuning = Tuning(source.sample_rate, center, source.real)
         title = printable(self._path.name)
@@ -111,6 +115,8 @@ class Sensing:
             write_line(line, output)
             if self._live:
                 output.flush()
+        for line in text_report.line_table(self.tally.all_lines(), self._source):
+            print(line, file=output)
         if self.tally.band:
             print(*text_report.band_table(self.tally.band, self._source), sep="\n", file=output)
         print(f"\n{text_report.summary(self.tally)}", file=output)
@@ -128,10 +134,12 @@ class Sensing:
             "invalid_windows": tally.windows - tally.valid,
             "occupied_windows": tally.occupied,
             "occupancy": tally.occupancy,
+            "lines": [line._asdict() for line in tally.all_lines()],
         }
         if isinstance(self._source, Radio):
             fields.update(gain=self._source.gain, overflows=self._source.gaps)
         if tally.band:
-            fields["quietest"] = tally.band.quietest()._asdict()
+            quietest = tally.band.quietest()
+            fields["quietest"] = quietest and quietest._asdict()
             fields["subbands"] = [each._asdict() for each in tally.band.subbands()]
         return fields

@@ -8,13 +8,14 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import Event
+from .. import Event, Line
 from ..radio import Radio
 from .band import BandTally
 from .quantities import plural, prefix_for, with_unit
 from .scan import Source, Tally
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_REMARKS = {"standing": "standing", "clipped": "clipped", "gain_step": "taken for gain"}
 _BAR = 40  # characters for a subband that is always occupied
 
 
@@ -88,7 +89,8 @@ def event_table(events: Iterable[Event], source: Source) -> Iterator[str]:
     timed = source.timed
     center, width = _units(source)
     titles = ["start (s)", "length (ms)"] if rate else ["start (sample)", "length (samples)"]
-    titles += [center.title("frequency"), width.title("bandwidth"), "SNR (dB)"]
+    titles += [center.title("frequency"), width.title("bandwidth")]
+    titles += ["SNR (dB)", "in band (dB)", "level (dBFS)"]
 
     for number, event in enumerate(events):
         if number == 0:
@@ -100,14 +102,25 @@ def event_table(events: Iterable[Event], source: Source) -> Iterator[str]:
             f"{1e3 * length / rate:.2f}" if rate else str(length),
             center.cell(event.frequency),
             width.cell(event.bandwidth),
-            f"{event.snr_db:.1f}",
+            *(f"{db:.1f}" for db in (event.snr_db, event.band_snr_db, event.level_dbfs)),
         ]
         cells = [cell.rjust(len(title)) for cell, title in zip(cells, titles, strict=True)]
         if timed:
             cells.append(_utc(event.time).ljust(23))
-        if event.standing:
-            cells.append("standing")
+        cells += [word for name, word in _REMARKS.items() if getattr(event, name)]
         yield "  ".join(cells).rstrip()
+
+
+def line_table(lines: list[Line], source: Source) -> Iterator[str]:
+    """Nothing if there are no lines."""
+    center = _units(source)[0]
+    titles = [center.title("frequency"), "SNR (dB)", "level (dBFS)"]
+    if lines:
+        yield "\nSteady lines, which may be the receiver's spurs or weak carriers:"
+        yield "  ".join(titles)
+    for line in lines:
+        cells = [center.cell(line.frequency), f"{line.snr_db:.1f}", f"{line.level_dbfs:.1f}"]
+        yield "  ".join(cell.rjust(len(title)) for cell, title in zip(cells, titles, strict=True))
 
 
 def band_table(band: BandTally, source: Source) -> Iterator[str]:
@@ -118,7 +131,9 @@ def band_table(band: BandTally, source: Source) -> Iterator[str]:
     for each in band.subbands():
         frequency, bar = center.cell(each.frequency), "#" * round(_BAR * each.occupancy)
         yield f"{each.subband:7}  {frequency:>{len(title)}}  {each.occupancy:9.1%}  {bar}".rstrip()
-    quietest = band.quietest()
+    if (quietest := band.quietest()) is None:
+        yield "\nQuietest: none, since every subband lies inside an event"
+        return
     yield (
         f"\nQuietest: subband {quietest.subband} at {center.cell(quietest.frequency)} "
         f"{center.name or 'cycles per sample'}, occupied {quietest.occupancy:.1%} of the time"

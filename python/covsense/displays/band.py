@@ -18,7 +18,7 @@ _PORT, _STOP = pmt.intern("events"), pmt.intern("stop")
 
 
 class Box(NamedTuple):
-    """An event's fields. `stop` is infinite while it lasts."""
+    """An event's fields. `stop` is infinite while it lasts, and the SNR is within its band."""
 
     id: float
     start: float
@@ -74,13 +74,15 @@ class band_view(Recorder, View):
 
     def on_event(self, message: Any) -> None:
         box = Box(*(number_in(entry(message, name)) for name in Box._fields))
+        if math.isfinite(in_band := number_in(entry(message, "band_snr_db"))):
+            box = box._replace(snr_db=in_band)
         if not all(map(math.isfinite, box)):
             return
         with self._lock:
             self._open.pop(box.id, None)
             if not pmt.eq(entry(message, "event"), _STOP):
                 self._open[box.id] = box._replace(stop=math.inf)
-                if len(self._open) > self.subbands:  # more than can be, so a stop was lost
+                if len(self._open) > MOST_EVENTS:  # so stops were lost
                     del self._open[next(iter(self._open))]
             elif pmt.is_null(entry(message, "merged_into")):
                 self._closed.append(box)

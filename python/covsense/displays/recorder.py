@@ -17,10 +17,9 @@ import pmt
 from gnuradio import gr
 from numpy.typing import NDArray
 
-from ..python_block import keep_alive
+from ..python_block import TagReader, keep_alive
 from .history import History
 
-_RATE, _TUNING = pmt.intern("rx_rate"), pmt.intern("rx_freq")
 _NOMINAL_RATE = 250e3  # what a span in seconds is reckoned at, if the rate is unknown
 _BUFFER_BYTES = 2**20
 _PAUSE = 0.02  # seconds
@@ -104,6 +103,7 @@ class Recorder(gr.sync_block):
         self._buffer_items = min(max(_BUFFER_BYTES // largest, 256), 2**16)
         self._lock = threading.RLock()
         self._items = 0
+        self._tags = TagReader()
         self._rate: float | None = None
         self._tuning: float | None = None
         self.set_span(span)
@@ -158,12 +158,13 @@ class Recorder(gr.sync_block):
     def work(self, inputs: list[Any], _: list[Any]) -> int:
         count = len(inputs[0])
         with self._lock:
-            base, done = self.nitems_read(0), 0
-            tags = [t for k in (_RATE, _TUNING) for t in self.get_tags_in_window(0, 0, count, k)]
-            for tag in sorted(tags, key=lambda tag: tag.offset):
-                self._keep(inputs, done, tag.offset - base)
-                done = tag.offset - base
-                self._follow(tag)
+            done = 0
+            for facts in self._tags.read(self, count):
+                self._keep(inputs, done, facts.offset)
+                done = facts.offset
+                with contextlib.suppress(ValueError):  # beyond what an axis can show
+                    self.set_sample_rate(facts.sample_rate)
+                    self.set_center_frequency(facts.center_frequency)
             self._keep(inputs, done, count)
         # A call costs as much as thousands of items, so let some gather. The buffer takes them.
         if count < self._buffer_items // 4:
@@ -180,11 +181,6 @@ class Recorder(gr.sync_block):
             self._history = History(items, (self._lanes, 1, 1), self._peak_widths)
             self._first = self._items
             self._latest: list[NDArray[Any]] = []
-
-    def _follow(self, tag: Any) -> None:
-        setter = self.set_sample_rate if pmt.eq(tag.key, _RATE) else self.set_center_frequency
-        with contextlib.suppress(ValueError):  # the sensor has logged it
-            setter(number_in(tag.value))
 
     def _keep(self, inputs: list[Any], start: int, stop: int) -> None:
         if start == stop:

@@ -13,7 +13,7 @@ import pmt
 from gnuradio import gr
 
 from .._checks import as_choice
-from ..python_block import keep_alive, to_message
+from ..python_block import Facts, TagReader, keep_alive, to_message
 from .fuser import Decision, Fuser
 from .host_clock import HostClock
 from .report import MAX_BYTES, split_stream
@@ -46,6 +46,7 @@ class sensor_reporter(gr.sync_block):
         keep_alive(self)
         self._lock = threading.Lock()
         self._rate_agrees = True
+        self._tags = TagReader(self._reporter.sample_rate)
         self.message_port_register_out(_REPORTS)
         self.message_port_register_in(_RESET)
         self.set_msg_handler(_RESET, self._on_reset)
@@ -65,33 +66,33 @@ class sensor_reporter(gr.sync_block):
                 self._reporter.retune(frequency)
 
     def work(self, inputs: list[Any], outputs: list[Any]) -> int:
-        x, first, done = inputs[0], self.nitems_read(0), 0
+        x, done = inputs[0], 0
         with self._lock:
             if self._clock:
                 began = time.time() - len(x) / self._reporter.sample_rate
                 if error := self._clock.correction(self._reporter.time, began):
                     self._reporter.set_time(self._reporter.time + error)
-            for tag in sorted(self.get_tags_in_window(0, 0, len(x)), key=lambda tag: tag.offset):
-                self._feed(x[done : tag.offset - first])
-                done = tag.offset - first
-                self._follow(str(tag.key), tag.value)
+            for facts in self._tags.read(self, len(x)):
+                self._feed(x[done : facts.offset])
+                done = facts.offset
+                self._follow(facts)
             self._feed(x[done:])
         return len(x)
 
-    def _follow(self, key: str, value: Any) -> None:
+    def _follow(self, facts: Facts) -> None:
         try:
-            if key == "rx_time":
-                self._reporter.set_time(sum(pmt.to_python(value)))
+            if facts.time is not None:
+                self._reporter.set_time(facts.time)
                 self._clock = None
-            elif key == "rx_freq":
-                self._reporter.retune(pmt.to_python(value))
-            elif key == "rx_rate":
-                rate, wanted = pmt.to_python(value), self._reporter.sample_rate
+            if facts.center_frequency is not None:
+                self._reporter.retune(facts.center_frequency)
+            if rate := facts.sample_rate:
+                wanted = self._reporter.sample_rate
                 self._rate_agrees = math.isclose(rate, wanted, rel_tol=1e-6)
                 if not self._rate_agrees:
-                    raise ValueError(f"it is {rate}, not {wanted}, so reports are not valid")
-        except (TypeError, ValueError) as error:
-            gr.logger(self.alias()).warn(f"cannot follow {key}: {error}")
+                    raise ValueError(f"the rate is {rate}, not {wanted}, so reports are not valid")
+        except ValueError as error:
+            gr.logger(self.alias()).warn(f"cannot follow a tag: {error}")
 
     def _feed(self, x: Any) -> None:
         for report in self._reporter.feed(x):

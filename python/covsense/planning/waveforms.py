@@ -67,7 +67,7 @@ def captured(x: ArrayLike, name: str = "capture") -> Waveform:
     found = sense(rows)
     keep = np.zeros(len(found.valid), bool)
     for event in found.events:
-        keep[event.start // 1024 : event.stop // 1024] = True
+        keep[round(event.start / 1024) : round(event.stop / 1024)] = True
     keep &= found.valid & found.detected
     if not keep.any():
         raise ValueError(f"{name}: it holds no transmission to use as the signal")

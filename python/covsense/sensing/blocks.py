@@ -54,13 +54,19 @@ class burst_gate(native.burst_gate):
     """Passes samples on, tagged at each transmission's start and stop, or only those between.
 
     Takes the settings of `sense`. `margin` adds samples before and after each burst: by default
-    a window with `bursts_only`, so that no end of a burst is lost, and otherwise none.
+    a window with `bursts_only`, so that no end of a burst is lost, and otherwise none. With
+    `ignore_standing`, a signal that was on from the start does not hold the gate open.
     """
 
     def __init__(
-        self, bursts_only: bool = False, margin: int | None = None, **settings: Any
+        self,
+        bursts_only: bool = False,
+        margin: int | None = None,
+        ignore_standing: bool = False,
+        **settings: Any,
     ) -> None:
-        super().__init__(make_settings(native.SensingSettings, **settings), bursts_only, margin)
+        chosen = make_settings(native.SensingSettings, **settings)
+        super().__init__(chosen, bursts_only, margin, ignore_standing)
 
 
 class detector(native.detector):

@@ -3,26 +3,27 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._native import as_rows, make_settings, native
-from ..stream import Stream
-from .results import Event
+from .event_stream import EventStream, as_events
+from .results import Event, Line
 
 
 @dataclass(frozen=True)
 class ChannelDetections:
-    """Arrays are (windows, subbands), but for `valid`. SNRs are within the signal's subbands."""
+    """Arrays are (windows, subbands), but for `valid`. Events and lines are those of `sense`."""
 
     detected: NDArray[np.bool_]
     valid: NDArray[np.bool_]
     snr_db: NDArray[np.float32]
     power: NDArray[np.float32]
     events: list[Event]
+    lines: list[Line] = field(default_factory=list)
 
     @property
     def occupancy(self) -> NDArray[np.float64]:
@@ -31,7 +32,7 @@ class ChannelDetections:
             return self.detected.sum(axis=0) / self.valid.sum()
 
 
-class ChannelSensor(Stream):
+class ChannelSensor(EventStream):
     """The Channel Sensor block without a flowgraph. Takes the settings of `sense_channels`."""
 
     def __init__(self, subbands: int = 64, **settings: Any) -> None:
@@ -49,12 +50,9 @@ class ChannelSensor(Stream):
             valid.view(bool),
             snr_db.reshape(shape),
             power.reshape(shape),
-            [Event(*row) for row in events],
+            as_events(events),
+            self.lines,
         )
-
-    def finish(self) -> list[Event]:
-        """Ends and returns the events that are still open."""
-        return [Event(*row) for row in self._kernel.finish()]
 
 
 def sense_channels(
@@ -63,13 +61,11 @@ def sense_channels(
     """Decides for each subband of each window of complex samples whether it holds a signal.
 
     Subband k is centred on (k - subbands // 2) / subbands. The window is 256 x subbands unless
-    given, and `pfa` is for each cell. Adjacent occupied cells make one event.
+    given, and `pfa` is for each cell. It takes `noise`, `hold` and `fixed_gain` as `sense` does.
 
     >>> from gnuradio.covsense.simulation import scene
     >>> [round(event.frequency, 1) for event in sense_channels(scene(), 16).events]
     [0.2, -0.1, -0.2]
     """
     sensor = ChannelSensor(subbands, window=window, pfa=pfa, **settings)
-    found = sensor.feed(x)
-    found.events.extend(sensor.finish())
-    return found
+    return sensor.conclude(sensor.feed(x))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..activity.features import slot_spectra
 from .channels import ChannelDetections
-from .results import Detections, Event
+from .results import Detections, Event, Line
 
 COLUMNS = 1024
 MOST_EVENTS = 2000
@@ -61,6 +61,7 @@ class Overview:
         self.bins = 1024 if (subbands or 0) > 128 else 256
         self.samples = 0
         self.event_count = 0
+        self.lines: list[Line] = []
         # Sums: each bin's power, then the number of spectra.
         self.spectra = Columns(4 * self.bins, self.bins + 1, np.add, 0)
         # Sums: windows, valid ones, and occupied ones, in shares of the band if it has subbands.

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ..storage import PathLike
 from .overview import Overview
+from .results import Event, Line
 
 _PAPER, _PANEL, _RULE, _FAINT, _INK = "#0f1218", "#171b24", "#2c3342", "#8b95a8", "#e8ecf3"
 _FOUND, _LIMIT = "#45e0d0", "#ffab4a"
@@ -56,6 +57,9 @@ class _Scales:
         self._hertz, name = (1e6, "MHz") if abs(self._center) + rate / 2 >= 1e6 else (1e3, "kHz")
         self.frequency_label = f"{'Frequency' if self._center else 'Offset'} ({name})"
 
+    def cycles(self, found: Event | Line) -> float:
+        return (found.frequency - ((self.in_hertz and found.tuning) or 0)) / self.rate
+
     def frequency(self, cycles: Any) -> Any:
         return (self._center + np.asarray(cycles) * self.rate) / self._hertz
 
@@ -64,6 +68,8 @@ def save_plot(path: PathLike, overview: Overview, tuning: Tuning, title: str, ca
     """A waterfall with the events boxed, what the detector saw, and the occupancy."""
     if overview.event_count > len(overview.events):
         caption += f"; the {len(overview.events)} strongest events are boxed"
+    if overview.lines:
+        caption += "; arrows mark lines that may be spurs"
     with rc_context(_STYLE):
         figure = Figure(figsize=(11, 6.2), dpi=120)
         grid = figure.add_gridspec(
@@ -78,6 +84,7 @@ def save_plot(path: PathLike, overview: Overview, tuning: Tuning, title: str, ca
         levels = _levels(overview)
         image = _draw_waterfall(waterfall, levels, overview, scales)
         _draw_events(waterfall, overview, scales)
+        _draw_lines(waterfall, overview, scales)
         if overview.subbands:
             _draw_subbands(side, overview, scales)
             _draw_snr(trace, overview, scales)
@@ -134,16 +141,21 @@ def _draw_waterfall(axes: Any, levels: NDArray[Any], overview: Overview, scales:
 def _draw_events(axes: Any, overview: Overview, scales: _Scales) -> None:
     boxes = []
     for event in overview.events:
-        tuning = (scales.in_hertz and event.tuning) or 0
         # A little wider than the signal, so that the box does not hide it.
-        reach = event.bandwidth / scales.rate / 2 + 0.008
-        low, high = scales.frequency(
-            (event.frequency - tuning) / scales.rate + np.array([-reach, reach])
-        )
+        reach = event.bandwidth / scales.rate / 2 + 0.004
+        low, high = scales.frequency(scales.cycles(event) + np.array([-reach, reach]))
         start, stop = event.start * scales.per_sample, event.stop * scales.per_sample
         boxes.append(Rectangle((start, low), stop - start, high - low))
     pen = np.interp(len(boxes), (100, 1000), (1.1, 0.3))  # a crowd of boxes would hide the picture
     axes.add_collection(PatchCollection(boxes, facecolor="none", edgecolor=_FOUND, linewidth=pen))
+
+
+def _draw_lines(axes: Any, overview: Overview, scales: _Scales) -> None:
+    heights = scales.frequency([scales.cycles(line) for line in overview.lines])
+    style = {"marker": ">", "color": _LIMIT, "s": 22, "linewidths": 0, "zorder": 3}
+    axes.scatter(
+        np.full(len(heights), 0.006), heights, transform=axes.get_yaxis_transform(), **style
+    )
 
 
 def _draw_spectrum(axes: Any, levels: NDArray[Any], scales: _Scales) -> None:

@@ -91,7 +91,7 @@ def _measure_quiet_pieces(pieces: Iterator[NDArray[Any]]) -> Any:
         )
     layout = layout_of(first)
     sensor = Sensor(**layout)
-    # Noise behind a narrow filter looks like a standing signal, but then it does throughout.
+    # A spur that outweighs the noise looks like a standing signal, but then it does throughout.
     quiet, standing = (native.ProfileMeter(*layout.values()) for _ in range(2))
     good_samples = 0
     for piece in chain([first], pieces):

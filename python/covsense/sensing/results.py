@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +15,9 @@ class Event(NamedTuple):
     """One transmission."""
 
     start: int
-    """The first sample of its first window."""
+    """Its first sample."""
     stop: int
-    """One past the last sample of its last window."""
+    """One past its last sample."""
     snr_db: float
     """Its mean power over that of the noise in the whole band."""
     frequency: float
@@ -26,6 +27,23 @@ class Event(NamedTuple):
     """It was already on when observation began."""
     time: float | None
     """Of its first sample, in seconds, if the stream told the time."""
+    tuning: float | None
+    band_snr_db: float = math.nan
+    """Its mean power over that of the noise in its own band."""
+    level_dbfs: float = math.nan
+    """Its mean power, where a complex tone of amplitude 1 has 0 dB."""
+    clipped: bool = False
+    """It drove the converter to its rails, so its level is too low."""
+    gain_step: bool = False
+    """An even rise of the band that lasted, and was then taken for a change of gain."""
+
+
+class Line(NamedTuple):
+    """A steady tone, weaker than the noise, that may be a carrier or the receiver's own spur."""
+
+    frequency: float
+    snr_db: float
+    level_dbfs: float
     tuning: float | None
 
 
@@ -37,10 +55,12 @@ class Detections:
     valid: NDArray[np.bool_]
     """False where a window could not be judged. Such a window is not known to be free."""
     standing: NDArray[np.bool_]
-    """Detected, whatever the statistic says, because the background itself holds a signal."""
+    """Occupied by a signal that was already on when observation began."""
     statistic: NDArray[np.float32]
     threshold: NDArray[np.float32]
     snr_db: NDArray[np.float32]
     p_value: NDArray[np.float32]
     """The probability that noise gives a statistic this large."""
     events: list[Event]
+    lines: list[Line] = field(default_factory=list)
+    """Those known by the last window."""

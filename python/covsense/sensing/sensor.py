@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from .._native import as_rows, columns_of, layout_of, make_settings, native
-from ..stream import Stream
-from .results import Detections, Event
+from .event_stream import EventStream, as_events
+from .results import Detections
 
 if TYPE_CHECKING:
     from .profile import NoiseProfile
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 METHODS: tuple[str, ...] = tuple(native.detection_methods())
 
 
-class Sensor(Stream):
+class Sensor(EventStream):
     """The Spectrum Sensor block without a flowgraph, for a stream that comes in pieces.
 
     It takes the settings of `sense`, and `real=True` for real samples. The results do not
@@ -26,18 +26,13 @@ class Sensor(Stream):
     """
 
     def __init__(self, channels: int = 1, **settings: Any) -> None:
-        self._kernel = native.Sensor(
-            make_settings(native.SensingSettings, channels=channels, **settings)
-        )
+        chosen = make_settings(native.SensingSettings, channels=channels, **settings)
+        self._kernel = native.Sensor(chosen, 0)
 
     def feed(self, x: ArrayLike) -> Detections:
         """Judges the windows that these samples complete. Its events are those that ended."""
-        windows, events = self._kernel.feed(as_rows(x))
-        return Detections(**columns_of(windows), events=[Event(*row) for row in events])
-
-    def finish(self) -> list[Event]:
-        """Ends and returns the event that is still open, if any."""
-        return [Event(*row) for row in self._kernel.finish()[1]]
+        windows, events, *_ = self._kernel.feed(as_rows(x))
+        return Detections(**columns_of(windows), events=as_events(events), lines=self.lines)
 
     def set_pfa(self, pfa: float) -> None:
         self._kernel.set_pfa(pfa)
@@ -63,12 +58,10 @@ def sense(
     >>> import numpy as np
     >>> x = np.random.default_rng(0).standard_normal(2 * 65536).view(complex)
     >>> x[20480:30720] += np.exp(2j * np.pi * 0.25 * np.arange(10240))
-    >>> [(e.start, e.stop, round(e.frequency, 2)) for e in sense(x).events]
-    [(20480, 30720, 0.25)]
+    >>> [(round(e.start, -2), round(e.stop, -2), round(e.frequency, 2)) for e in sense(x).events]
+    [(20500, 30700, 0.25)]
     """
     rows = as_rows(x)
     settings.update(window=window, lags=lags, method=method, pfa=pfa, noise=noise, signal=signal)
     sensor = Sensor(**layout_of(rows), **settings)
-    found = sensor.feed(rows)
-    found.events.extend(sensor.finish())
-    return found
+    return sensor.conclude(sensor.feed(rows))

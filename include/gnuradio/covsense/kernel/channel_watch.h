@@ -6,13 +6,14 @@
 
 namespace gr::covsense::kernel {
 
-struct channel_settings : stream_settings {
+struct channel_settings : stream_settings, event_settings {
     //! Subband k is centred on (k - subbands / 2) / subbands cycles per sample.
     int subbands = 64;
     //! Unset: 256 samples for each subband.
     std::optional<std::int64_t> window;
     //! The probability that one subband of one window of noise is called occupied.
     double pfa = 1e-3;
+    noise_setting noise = "learn";
 };
 
 struct channel_findings {
@@ -33,6 +34,10 @@ public:
     std::int64_t window() const;
     void set_pfa(double pfa);
     kernel::timeline& timeline();
+    //! Why windows cannot be judged at present, or nothing.
+    std::string complaint() const;
+    //! The steady tones that are being taken for the receiver's own.
+    std::vector<line> lines() const;
 
     std::int64_t position() const;
     std::int64_t windows_in(std::int64_t count) const;

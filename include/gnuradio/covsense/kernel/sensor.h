@@ -22,11 +22,13 @@ public:
     std::string complaint() const;
     //! It is known of every sample before this one whether it belongs to an event.
     std::int64_t settled() const;
-    //! Ends the event that is still open, if any.
-    void finish(findings& out);
+    //! The steady tones that are being taken for the receiver's own.
+    std::vector<line> lines() const;
+    //! Ends the events that are still open.
+    virtual void finish(findings& out);
 
 protected:
-    sensing(const sensing_settings& settings, bool from_matrices);
+    explicit sensing(std::unique_ptr<judge> made);
 
     std::unique_ptr<judge> d_judge;
 };
@@ -44,7 +46,8 @@ protected:
 class COVSENSE_API sensor : public sensing
 {
 public:
-    explicit sensor(const sensing_settings& settings);
+    //! With \p report_lags, findings also hold that many lags of each whitened window.
+    explicit sensor(const sensing_settings& settings, int report_lags = 0);
     ~sensor() override;
 
     //! The number of samples fed so far.
@@ -55,6 +58,9 @@ public:
     std::int64_t samples_for(std::int64_t windows) const;
     //! Takes \p count samples from each row, and appends to \p out.
     void feed(const float* const* rows, std::int64_t count, findings& out);
+    void finish(findings& out) override;
+    //! Drops the window in progress. The next one starts \p samples from now.
+    void skip(std::int64_t samples);
 
 private:
     struct parts;

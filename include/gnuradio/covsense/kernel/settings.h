@@ -29,8 +29,19 @@ struct COVSENSE_API stream_settings {
     void validate() const;
 };
 
+//! What decides where one event ends and the next begins.
+struct COVSENSE_API event_settings {
+    //! Seconds that a transmission may pause. Unset: chosen from its bandwidth and
+    //! length.
+    std::optional<double> hold;
+    //! The receiver's gain never changes, so an even rise of the band stays a signal.
+    bool fixed_gain = false;
+
+    void validate() const;
+};
+
 //! Everything that a detector can be told. The defaults are those of every interface.
-struct COVSENSE_API sensing_settings : geometry, stream_settings {
+struct COVSENSE_API sensing_settings : geometry, stream_settings, event_settings {
     std::string method = "auto";
     //! The probability that a window of noise is called occupied.
     double pfa = 1e-3;

@@ -35,6 +35,12 @@ public:
     //! Moves on to the window [start, stop).
     disturbance advance(std::int64_t start, std::int64_t stop);
 
+    //! The first sample before \p stop that has a fact still to be applied, or \p stop.
+    std::int64_t unbroken_until(std::int64_t stop) const
+    {
+        return d_ahead.empty() ? stop : std::min(stop, d_ahead.begin()->first.first);
+    }
+
     std::optional<double> sample_rate() const { return d_now.sample_rate; }
     std::optional<double> tuning() const { return d_now.center_frequency; }
     std::optional<double> time_of(std::int64_t sample) const;

@@ -17,6 +17,7 @@ _BOX = "#7df9e0"
 _HEAT = ("#8b2a8f", "#cc3f73", "#f4703f", "#fdb44b", "#fcf0a4")
 _QUIET_LEVELS, _HEAT_LEVELS = 32, 128
 _MOST_LABELS = 16
+_FINEST = 1e-3  # of the band; no event is narrower
 
 
 def _ramp(colours: tuple[str, ...], levels: int) -> Any:
@@ -102,13 +103,15 @@ class Panel(parts.Frame):
             if start >= stop:
                 continue
             centre, width = box.frequency * scale, box.bandwidth * scale
-            if not (low < centre < high and width > subband / 2):
+            if not (low - subband <= centre <= high + subband and width > (high - low) * _FINEST):
                 misplaced = True
                 continue
+            width = max(width, subband)  # so that the box does not hide its cells
             y, height = (
                 length * n / trace.samples for n in (start - trace.end_sample, stop - start)
             )
-            rectangles.append((QtCore.QRectF(centre - width / 2, y, width, height), box.snr_db))
+            rectangle = QtCore.QRectF(centre - width / 2, y, width, height)
+            rectangles.append((rectangle, box.snr_db))
 
         path = QtGui.QPainterPath()
         for rectangle, _ in rectangles:

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What the finder leaves, as the receiver model gets it.
+#include "band_watch.h"
+
+namespace gr::covsense::kernel {
+
+using namespace constants;
+
+std::optional<close_look> band_watch::look() const
+{
+    if (!d_samples || !d_receiver.learns())
+        return {};
+    return close_look(*d_samples,
+                      d_grid,
+                      { std::max(d_sound_from, d_samples->held().start),
+                        d_current * d_grid.hop + d_grid.length });
+}
+
+mean_spectrum band_watch::recent_mean(std::int64_t from) const
+{
+    std::vector<std::int64_t> chosen;
+    for (std::int64_t t = std::max(from, d_next - d_frames.capacity()); t <= d_current;
+         ++t)
+        if (d_frames.quality(t) == frame_quality::good)
+            chosen.push_back(t);
+    return chosen.empty() ? mean_spectrum{ cells(), cells() }
+                          : quiet_mean(d_frames, chosen, d_grid);
+}
+
+void band_watch::survey()
+{
+    d_surveyed = d_seen;
+    d_steady_from = d_band_from;
+    d_current = d_next - 1;
+    d_revision_seen = d_receiver.revision();
+    if (const mean_spectrum quiet = recent_mean(d_band_from); quiet.power.size()) {
+        const auto close = look();
+        const float step = d_samples ? d_spectrogram->step() : 0;
+        d_receiver.survey(quiet, close ? &*close : nullptr, step);
+    }
+}
+
+//! An AGC raises the floor again as a strong signal ends.
+void band_watch::expect_recovery()
+{
+    const auto frame = d_frames[d_current];
+    for (const track& each : d_finder.tracks()) {
+        const float strength = each.power() * each.strength / d_grid.bins;
+        if (strength <= 2 || d_current - each.last > 2 ||
+            2 * each.band.width() >= d_grid.bins)
+            continue;
+        const float usual =
+            (each.band.of(d_receiver.unit()) * each.band.of(each.profile)).sum() *
+            d_receiver.power() * d_grid.bins;
+        if (usual > 4 * each.band.of(frame).sum())
+            d_receiver.allow_rise(std::min(strength, agc_range), 2 * review_frames);
+    }
+}
+
+// A batch is learned late, so that a weak signal in it has been found by then.
+void band_watch::learn()
+{
+    mean_spectrum quiet{ cells::Zero(d_grid.bins), cells::Zero(d_grid.bins) };
+    cells weights(d_grid.bins);
+    for (std::int64_t t = std::max(
+             { d_steady_from + 1, d_run_from, d_current + 1 - 2 * batch_frames });
+         t <= d_current - batch_frames;
+         ++t)
+        if (d_frames.quality(t) == frame_quality::good) {
+            weights = 1;
+            d_finder.mask(t, weights);
+            if (d_grid.real)
+                weights.segment(1, d_grid.dc() - 1) =
+                    weights.tail(d_grid.dc() - 1).reverse();
+            quiet.power += d_frames[t] * weights;
+            quiet.frames += weights;
+        }
+    quiet.power /= quiet.frames.max(1);
+    d_receiver.learn(quiet);
+    d_revision_seen = d_receiver.revision();
+}
+
+//! An even rise of the band that lasts may be the gain's.
+void band_watch::vet_rise()
+{
+    const cells means = d_whitened.reshaped(d_grid.bins / 16, 16).colwise().mean();
+    std::vector<float> passed;
+    for (int b = 0; b < means.size(); ++b)
+        if (d_receiver.passband()[(2 * b + 1) * d_grid.bins / 32] > 0)
+            passed.push_back(means[b]);
+    const float level = passed.empty() ? 1 : quantile_of(passed, 0.3f);
+    if (level < std::sqrt(gain_flutter) || d_finder.tracks().empty()) {
+        d_rise = { d_current, 0 };
+        return;
+    }
+    // What was found to be a signal is one for as long as its level holds.
+    if (d_rise.vetted == 0 && d_rise.from < d_run_from + review_frames &&
+        d_receiver.modulated())
+        d_rise.vetted = level;
+    if (d_rise.vetted > 0 && std::abs(std::log(level / d_rise.vetted)) > M_LN2 * 1.5)
+        d_rise = { d_current, 0 };
+    if (d_rise.vetted > 0 || d_current - d_rise.from <= d_grid.horizon())
+        return;
+    d_rise.vetted = level;
+    const mean_spectrum recent = recent_mean(d_current - d_grid.horizon() / 2);
+    const auto close = look();
+    if (recent.power.size() && d_receiver.accept_rise(recent, close ? &*close : nullptr))
+        d_finder.end_rise();
+}
+
+//! Some tracks are the receiver's own noise, where the model could not know it.
+void band_watch::vet_tracks()
+{
+    for (track& each : d_finder.tracks()) {
+        // A burst that crossed a spur during the survey made it look wide.
+        const bool suspect =
+            d_finder.may_be_noise(each) ||
+            (each.standing && d_receiver.may_be_line(each.band, each.power()));
+        const int wait = each.standing ? 2 * d_grid.horizon() : d_grid.horizon() / 8;
+        if (!suspect || each.vetted || each.last < d_current - review_frames ||
+            d_current - each.first < wait)
+            continue;
+        each.vetted = true;
+        const mean_spectrum recent =
+            recent_mean(std::max(each.first + 2, d_current - d_grid.horizon() / 2));
+        const auto close = look();
+        if (recent.power.size() &&
+            d_receiver.accept_floor(recent,
+                                    each.footprint.widened(1).within(d_grid.usable()),
+                                    close ? &*close : nullptr))
+            return d_finder.drop(each);
+    }
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Making one track of each transmission.
+#include "finder.h"
+
+namespace gr::covsense::kernel {
+
+using namespace constants;
+
+void finder::drop_ghosts()
+{
+    for (place child = tracks().begin(); child != tracks().end();) {
+        track* parent = nullptr;
+        for (auto* list : { &tracks(), &d_past })
+            for (track& each : *list)
+                if (&each != &*child && (!parent || each.power() > parent->power()) &&
+                    d_kin.is_ghost(*child, each))
+                    parent = &each;
+        // More frames can show that it was chance, or an error of the floor.
+        const bool faded = d_grid.dof(child->sums.frames, child->band.width()) *
+                               evidence_of(child->level) <
+                           convincing;
+        const bool finished = d_observed.stop != INT64_MAX;
+        const bool long_gone =
+            finished || d_tracker.latest() - child->last > review_frames;
+        const bool nothing =
+            faded || ((finished || !child->active()) &&
+                      (is_offset(*child) || (long_gone && may_be_noise(*child))));
+        if (parent && parent->active())
+            parent->adopt(*child);
+        else if (parent || nothing)
+            retracted.insert(retracted.end(), child->ids.begin(), child->ids.end());
+        child = parent || nothing ? erase(child) : std::next(child);
+    }
+}
+
+template <class Belong>
+void finder::join(Belong belong)
+{
+    for (place a = tracks().begin(); a != tracks().end(); ++a)
+        for (place b = tracks().begin(); b != tracks().end();)
+            if (a->serial < b->serial && belong(*a, *b)) {
+                a->merge(*b);
+                erase(b);
+                b = tracks().begin();
+            } else {
+                ++b;
+            }
+}
+
+// One frame of a short pulse shows a ragged spectrum, which is found piece by piece.
+void finder::join_pulses()
+{
+    std::map<std::uint64_t, interval> timed;
+    const auto timing = [&](const track& each) {
+        const auto [at, is_new] = timed.try_emplace(each.serial);
+        const auto found =
+            is_new && d_samples
+                ? pulses(each, d_grid.samples(each.first - 1, each.last + 1), HUGE_VAL)
+                : std::vector<pulse>();
+        return at->second = found.empty() ? at->second : found[0].samples;
+    };
+    join([&](const track& a, const track& b) {
+        if (std::max(a.last, b.last) - std::min(a.first, b.first) >= instant ||
+            a.active() || b.active() ||
+            std::min(a.last, b.last) < d_tracker.latest() - 2 * review_frames)
+            return false;
+        if (-a.band.shared(b.band) <=
+            std::max(a.band.width(), b.band.width()) + d_grid.line_width())
+            return true;
+        const interval one = timing(a), other = timing(b);
+        const std::int64_t shared =
+            std::min(one.stop, other.stop) - std::max(one.start, other.start);
+        return 3 * shared > std::max(one.length(), other.length());
+    });
+}
+
+// What shows at the edge of a signal that is on, and is as strong, is that signal. Left
+// apart, each would hide the other.
+void finder::join_neighbours()
+{
+    join([&](const track& a, const track& b) {
+        return b.first > d_tracker.latest() - instant && a.active() && b.active() &&
+               a.band.shared(b.band) >= 0 && b.level * capture_ratio > a.level &&
+               b.level < capture_ratio * a.strongest *
+                             (a.length() > instant ? 1 : time_range) &&
+               (b.band.width() < 3 * a.band.width() + d_grid.line_width() ||
+                a.length() <= instant) &&
+               a.fence.empty() && (a.sums.frames < review_frames || !may_be_noise(a));
+    });
+}
+
+void finder::join_pieces()
+{
+    const auto settled = [&](const track& each) {
+        return d_tracker.latest() - each.first >= instant;
+    };
+    join([&](const track& a, const track& b) {
+        return ((settled(a) && settled(b)) || std::abs(a.first - b.first) <= 1) &&
+               d_kin.same_transmission(a, b) && is_offset(a) == is_offset(b) &&
+               (may_be_noise(a) == may_be_noise(b) || a.sums.frames < review_frames) &&
+               (credible(a) == credible(b) || a.main.shared(b.main) > 0 ||
+                std::abs(std::log(a.power() / b.power())) > 2);
+    });
+}
+
+// Neighbours that start apart are found apart. Those that were on from the start were
+// not.
+void finder::part_neighbours()
+{
+    for (place at = tracks().begin(); at != tracks().end();) {
+        const std::int64_t reviews =
+            (d_tracker.latest() + 1 - d_first_frame) / review_frames;
+        const bool due = at->standing && at->active() && reviews >= 4 && reviews <= 32 &&
+                         (reviews & (reviews - 1)) == 0;
+        const std::optional<int> valley = due ? d_kin.divide(*at) : std::nullopt;
+        if (!valley) {
+            ++at;
+            continue;
+        }
+        track& upper = d_tracker.copy(*at);
+        upper.band.low = *valley + 1;
+        at->band.high = *valley;
+        for (auto [own, other] : { std::pair(&*at, &upper), std::pair(&upper, &*at) }) {
+            other->band.of(own->sums.excess) = other->band.of(own->sums.seen) = 0;
+            own->pending = tally(d_grid.bins);
+            own->fence.push_back(*valley);
+        }
+        at->reshape();
+        upper.reshape();
+    }
+}
+
+} // namespace gr::covsense::kernel

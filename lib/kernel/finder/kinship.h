@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../receiver/receiver_model.h"
+#include "track.h"
+
+#include <map>
+
+namespace gr::covsense::kernel {
+
+inline float ratio_of(float a, float b) { return std::max(a / b, b / a); }
+
+//! How far apart two tracks' edges can be found though they are at one
+//! constants::instant.
+inline float slack(const track& a, const track& b)
+{
+    return constants::instant - 1 + std::max(a.blur(), b.blur());
+}
+
+inline bool during(const track& inner, const track& outer)
+{
+    return inner.first >= outer.first - slack(inner, outer) &&
+           (inner.last <= outer.last + slack(inner, outer) || outer.active());
+}
+
+//! Which tracks are pieces of one transmission, and which are ghosts of another.
+class kinship
+{
+public:
+    //! \p samples may be null.
+    kinship(const frame_grid& grid,
+            const frame_ring& frames,
+            const sample_history* samples,
+            const receiver_model& receiver)
+        : d_grid(grid), d_frames(frames), d_samples(samples), d_receiver(receiver)
+    {
+    }
+
+    //! \p hold, in seconds, overrides how long a pause may be.
+    void set_timing(std::optional<double> hold, std::optional<double> sample_rate)
+    {
+        d_hold = hold;
+        d_rate = sample_rate;
+    }
+    void set_latest(std::int64_t frame) { d_latest = frame; }
+    void forget(const track& gone);
+
+    //! The longest pause, in samples, after which it is still the same transmission.
+    double pause_of(const track& each) const;
+    bool same_transmission(const track& a, const track& b);
+    //! Whether \p child is a mirror image, skirt, click or distortion of \p parent.
+    bool is_ghost(const track& child, const track& parent) const;
+    //! Whether it may yet turn out to be.
+    bool may_be_ghost(const track& child, const track& parent) const;
+    //! The bin at which a standing track is two neighbours, if it is.
+    std::optional<int> divide(const track& whole) const;
+
+private:
+    bool adjoin(const track& a, const track& b) const;
+
+    // kinship_modulation.cc
+    bool take_turns(const track& a, const track& b);
+    bool take_turns(span a, span b, std::int64_t first, std::int64_t last) const;
+    bool has_twin(const track& side, const track& middle, float centre) const;
+    bool are_sidebands(const track& a, const track& b) const;
+    //! Of two bands' powers over these frames, or 0 if chance could give as much.
+    float correlation(span a, span b, std::int64_t first, std::int64_t last) const;
+    float fast_correlation(span a, span b, std::int64_t first, std::int64_t last) const;
+
+    // kinship_ghosts.cc
+    bool has_news(const track& each) const;
+    bool is_splatter(const track& child, const track& parent) const;
+    bool in_skirts(const track& child, const track& parent) const;
+
+    const frame_grid d_grid;
+    const frame_ring& d_frames;
+    const sample_history* const d_samples;
+    const receiver_model& d_receiver;
+    std::optional<double> d_hold, d_rate;
+    std::int64_t d_latest = 0;
+    //! For pairs of serials, the frames that they shared when last found independent.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::int64_t> d_independent;
+};
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// What a strong signal makes elsewhere in the band.
+#include "kinship.h"
+
+namespace gr::covsense::kernel {
+
+using namespace constants;
+
+namespace {
+
+//! It began with the other, or is too faint for its beginning to be known.
+bool accompanies(const track& child, const track& parent)
+{
+    return child.first - parent.pulse_first <= review_frames + 4 * child.blur() ||
+           child.level < 1.5f;
+}
+
+} // namespace
+
+//! Short and near: a click at an edge, or an excursion of a modulation.
+bool kinship::is_splatter(const track& child, const track& parent) const
+{
+    if (child.active())
+        return false;
+    if (child.longest_pulse > instant + 1 + 2 * child.unseen)
+        return false;
+    const span bins = child.band;
+    const cells distance =
+        (cells::LinSpaced(bins.width(), bins.low, bins.high - 1) - parent.band.centre())
+            .abs();
+    const cells power = bins.of(child.profile).max(0);
+    const float strength = std::max(1.f, parent.strength),
+                weaker = parent.power() * strength / child.power();
+    const bool near = distance.maxCoeff() < 2 * parent.band.width() + d_grid.line_width();
+    if (near && weaker > 2 && parent.length() > 2 * child.longest_pulse &&
+        -bins.shared(parent.band) <= parent.band.width() / 2 + 2)
+        return true;
+    if (child.level > parent.level * strength / 4)
+        return false;
+    const bool at_edge = parent.longest_pause > 0 ||
+                         std::abs(child.first - parent.first) <= instant ||
+                         std::abs(child.last - parent.last) <= instant;
+    const bool touches = -bins.shared(parent.footprint) <= bins.width();
+    const bool falls = (distance * power).sum() < 0.85f * distance.mean() * power.sum();
+    // Keying spreads a signal's power by the square of the distance, or faster.
+    const float spread =
+        parent.power() * parent.main_width / (distance.square().mean() + 1);
+    return (at_edge && touches && weaker > 0.5f && parent.length() > instant) ||
+           (weaker > capture_ratio / 2 &&
+            ((touches && (falls || near)) || (at_edge && child.level < spread / 4)));
+}
+
+//! Its spectrum falls away from the parent, or has a twin on the parent's other side.
+bool kinship::in_skirts(const track& child, const track& parent) const
+{
+    const float centre = parent.band.centre();
+    const span bins = child.band;
+    const int gap = -bins.shared(parent.footprint);
+    const float skirt = bins.of(parent.skirt).mean();
+    // What comes and goes within the skirts, and is hardly stronger, is their peaks.
+    if (!child.active() && child.level < (child.longest_pulse <= review_frames ? 4 : 1) *
+                                             skirt_margin * skirt)
+        return true;
+    if (child.active() && child.sums.frames < review_frames)
+        return false;
+    // Over a long time, something else would pass for its twin sooner or later.
+    const bool lobe =
+        child.length() <= 5 * review_frames + 4 * child.blur() &&
+        (accompanies(child, parent) || !child.active()) &&
+        std::abs(std::remainder(bins.centre() - centre, float(d_grid.bins))) <
+            3 * parent.band.width() + bins.width() / 2 &&
+        has_twin(child, parent, centre);
+    const bool alongside =
+        !(child.standing && child.active() && child.main.shared(parent.band) <= 0 &&
+          child.level > 4 * skirt_margin * skirt) &&
+        bins.shared(parent.band) >= -1 &&
+        bins.width() < 4 * parent.band.width() + 2 * d_grid.line_width();
+    return lobe || (alongside && adjoin(child, parent)) ||
+           (gap <= 0 && child.level < 2 * skirt);
+}
+
+bool kinship::may_be_ghost(const track& child, const track& parent) const
+{
+    if (child.power() * capture_ratio > parent.power() * std::max(1.f, parent.strength) ||
+        !during(child, parent))
+        return false;
+    return child.length() <= review_frames ||
+           std::abs(child.first - parent.pulse_first) <= slack(child, parent) + instant;
+}
+
+//! Whether this review has much more to go by than the last: it has doubled, or just
+//! ended.
+bool kinship::has_news(const track& each) const
+{
+    const std::int64_t reviews = (d_latest - each.first) / review_frames;
+    return each.active() ? (reviews & (reviews - 1)) == 0 ||
+                               reviews % (compared / review_frames) == 0 || reviews < 4
+                         : d_latest - each.last <= 2 * review_frames + each.blur();
+}
+
+bool kinship::is_ghost(const track& child, const track& parent) const
+{
+    const float weaker = parent.power() * std::max(1.f, parent.strength) / child.power();
+    // In or across the band of a keyed signal, there is no telling it from the keying.
+    const bool within = child.band.shared(parent.band) > 0 &&
+                        child.power() * child.sums.frames * capture_ratio <
+                            parent.power() * parent.sums.frames &&
+                        child.level < capture_ratio * parent.strongest &&
+                        child.first >= parent.first - instant &&
+                        child.last <= parent.last + instant;
+    if (within && !child.active() &&
+        (parent.longest_pause > parent.blur() ||
+         child.band.width() < 4 * parent.band.width()))
+        return true;
+    if (weaker < 0.25f || !during(child, parent))
+        return false;
+    if (is_splatter(child, parent))
+        return true;
+    // What is keyed along with it comes from it.
+    if (weaker > 4 && (!child.active() || child.sums.frames >= 2 * review_frames) &&
+        (weaker > ghost_ratio || std::abs(child.first - parent.first) <= instant) &&
+        child.band.shared(parent.band) <= 0 && has_news(child) &&
+        correlation(
+            child.band, parent.band, child.first - instant, child.last + instant) > 0.7f)
+        return true;
+    // The skirts of keying lie to both sides, and end with it or last for much of it.
+    const float near = slack(child, parent) + 1;
+    const bool stops = !child.active() && std::abs(child.last - parent.last) <= near;
+    const bool around = !child.active() && child.band.holds(parent.main.centre()) &&
+                        child.level * capture_ratio < parent.level && weaker > 4;
+    if (around && (stops ? !parent.active()
+                         : !parent.standing && 3 * child.length() > parent.length()))
+        return true;
+    if (weaker < capture_ratio / 2)
+        return false;
+    // A narrow carrier under a wide signal is weaker, but not in its own band.
+    if (child.level < parent.level * std::max(1.f, parent.strength) / 10 &&
+        (weaker > ghost_ratio || !child.active() ||
+         parent.main_width > d_grid.line_width() / 2.f) &&
+        in_skirts(child, parent))
+        return true;
+    if (weaker < ghost_ratio && !parent.clipped)
+        return false;
+
+    const auto lies_at = [&](int harmonic) {
+        const float centre =
+            d_grid.dc() + harmonic * (parent.band.centre() - d_grid.dc());
+        const float off =
+            std::abs(std::remainder(child.band.centre() - centre, float(d_grid.bins)));
+        return off + child.band.width() / 2.f <=
+               0.75f * std::abs(harmonic) * parent.band.width() + 2;
+    };
+    if ((child.level * image_ratio <= parent.strongest && weaker >= image_ratio &&
+         lies_at(-1) && accompanies(child, parent)) ||
+        (parent.clipped && (lies_at(-1) || lies_at(-3) || lies_at(5) || lies_at(3))))
+        return true;
+    // Single precision, and any receiver's own linearity, end before this.
+    if (weaker > 1e8f)
+        return true;
+    const bool starts = std::min(std::abs(child.first - parent.first),
+                                 std::abs(child.first - parent.pulse_first)) <= near;
+    const bool brief = child.length() <= instant;
+    const float apart = std::abs(
+        std::remainder(child.band.centre() - parent.band.centre(), float(d_grid.bins)));
+    // Within the skirts, it may have been too weak to be found at first.
+    const bool close = parent.pauses == 0 && apart < 2 * parent.band.width() &&
+                       -child.band.shared(parent.footprint) <=
+                           parent.band.width() / 4 + d_grid.line_width() &&
+                       child.level < parent.level / capture_ratio;
+    if (stops && !parent.active() && (starts || brief || close || parent.clipped))
+        return true;
+    if (!child.active() && starts && brief && !parent.standing)
+        return true;
+    // The edges of what is barely found say little.
+    const bool faint =
+        d_grid.dof(child.sums.frames, child.band.width()) * evidence_of(child.level) <
+        10 * certain;
+    return faint && !child.active() && !parent.standing && weaker > 2 * ghost_ratio &&
+           child.length() + 2 * child.blur() > 0.6f * parent.length() &&
+           d_latest - parent.last > instant;
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,333 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "tracker.h"
+
+#include "../simd/cells.h"
+
+#include <utility>
+
+namespace gr::covsense::kernel {
+
+using namespace constants;
+
+static bool wider(const track* a, const track* b)
+{
+    return std::tuple(b->band.width(), a->serial) <
+           std::tuple(a->band.width(), b->serial);
+}
+
+tracker::tracker(const frame_grid& grid)
+    : d_grid(grid),
+      d_scan(grid),
+      d_residuals(grid),
+      d_excesses(grid),
+      d_plain(d_residuals.capacity()),
+      d_expected{ 0, grid.bins }
+{
+    for (cells* each :
+         { &d_skirts, &d_spill, &d_others, &d_open, &d_excess, &d_seen, &d_cover })
+        each->setOnes(grid.bins);
+}
+
+void tracker::restart(std::int64_t frame)
+{
+    d_tracks.clear();
+    d_scan.clear({ 0, d_grid.bins });
+    d_earliest = frame;
+    d_latest = frame - 1;
+    forget_expectations();
+}
+
+track& tracker::copy(const track& original)
+{
+    track& added = d_tracks.emplace_back(original);
+    added.serial = d_serial++;
+    added.ids.clear();
+    return added;
+}
+
+void tracker::skip()
+{
+    d_residuals[++d_latest] = 1;
+    plain(d_latest) = true;
+    d_scan.add(d_residuals[d_latest]);
+    for (track& each : d_tracks)
+        ++each.unseen;
+}
+
+void tracker::add(const cells& whitened, const leeway& allowed)
+{
+    ++d_latest;
+    take_out_tracks(whitened);
+    search(allowed);
+    if (!d_tracks.empty())
+        follow(whitened, allowed.margin);
+}
+
+void tracker::add_margin(const cells& residual, const leeway& allowed)
+{
+    ++d_latest;
+    d_residuals[d_latest] = residual;
+    plain(d_latest) = true;
+    forget_expectations();
+    const std::uint64_t serial = d_serial;
+    search(allowed);
+    for (track& each : d_tracks)
+        each.absence = each.serial >= serial ? convincing : each.absence;
+}
+
+void tracker::forget_expectations()
+{
+    d_expected.of(d_open) = 1;
+    d_expected.of(d_skirts) = d_expected.of(d_spill) = 0;
+    d_expected = { d_grid.bins, 0 };
+}
+
+void tracker::take_out_tracks(const cells& whitened)
+{
+    forget_expectations();
+    for (track& each : d_tracks)
+        if (each.active() && each.unseen == 0) {
+            each.expect(d_latest, each.band.of(whitened).mean() - 1);
+            const int low = each.reach.low;
+            simd::add_leakage({ &each.skirt[low], &each.spill[low] },
+                              each.reach.width(),
+                              each.skirt_scale,
+                              &d_skirts[low],
+                              &d_spill[low]);
+            each.footprint.of(d_open) = 0;
+            d_expected = d_expected.joined(each.reach);
+        }
+    auto residual = d_residuals[d_latest];
+    plain(d_latest) = d_expected.width() <= 0;
+    if (plain(d_latest)) {
+        std::copy_n(whitened.data(), d_grid.bins, residual.data());
+        return;
+    }
+    simd::take_out(whitened.data(),
+                   d_grid.bins,
+                   d_skirts.data(),
+                   d_spill.data(),
+                   d_excesses[d_latest].data(),
+                   residual.data(),
+                   d_open.data());
+    // Narrow tracks go last, so that a wide one can be searched for what drowns it.
+    for (const bool drowned : { true, false })
+        for (const track& each : d_tracks) {
+            if (!each.active() || each.unseen > 0 || drowned != each.drowned)
+                continue;
+            if (drowned)
+                each.band.of(residual) /= 1 + skirt_margin * each.strongest;
+            else
+                each.band.of(residual) = 1;
+        }
+}
+
+void tracker::search(const leeway& allowed)
+{
+    d_residuals[d_latest].head(d_grid.usable().low) = 1;
+    d_scan.add(d_residuals[d_latest]);
+    while (const std::optional<box> seed = d_scan.next(allowed))
+        if (spawn(*seed))
+            d_scan.clear(seed->bins);
+        else
+            d_scan.pass();
+}
+
+//! The band around \p seed in frames of these \p ages, whose \p mean excess it writes
+//! there.
+span tracker::fit_within(span seed, span ages, cells& mean) const
+{
+    // Most seeds come to nothing, so the rest of the band is read only if it is needed.
+    for (int margin = 2 * seed.width() + 32;; margin *= 4) {
+        const span near = seed.widened(margin).within(d_grid.usable());
+        auto sum = near.of(mean);
+        sum = 0;
+        for (int age = ages.low; age < ages.high; ++age) {
+            const auto frame = d_residuals[d_latest - age];
+            sum += near.of(frame) - 1;
+        }
+        sum /= ages.width();
+        const span band = fit_band(mean, mean != 0, seed, near, ages.width(), d_grid);
+        const span needed = band.widened(band.width() / 2 + 16).within(d_grid.usable());
+        if (near.shared(needed) == needed.width())
+            return band;
+    }
+}
+
+// The box is grown by turns in frequency and in time.
+bool tracker::spawn(const box& seed)
+{
+    const int history =
+        int(std::min<std::int64_t>(d_grid.horizon(), d_latest - d_earliest + 1));
+    span band = seed.bins, ages{ 0, std::min(seed.frames, history) };
+    cells mean(d_grid.bins);
+    for (int round = 0;; ++round) {
+        band = fit_within(band, ages, mean);
+        if (round == 2)
+            break;
+        const presence present(band.of(mean).mean(), time_range);
+        const auto nats = [&](int age) {
+            const auto frame = d_residuals[d_latest - age];
+            return d_grid.dof(1, band.width()) * present(band.of(frame).mean() - 1);
+        };
+        const span before = ages;
+        ages = best_run(ages, nats);
+        ages = { ages.low - extent_of(ages.low,
+                                      0,
+                                      [&](int k) { return nats(ages.low - 1 - k); }),
+                 ages.high + extent_of(history - ages.high, 0, [&](int k) {
+                     return nats(ages.high + k);
+                 }) };
+        if (ages.low == before.low && ages.high == before.high)
+            break;
+    }
+    const float level = band.of(mean).mean();
+    if (d_grid.dof(ages.width(), band.width()) *
+            evidence_of((1 + level) / seed.floor - 1) <
+        certain)
+        return false;
+
+    track& added = d_tracks.emplace_back(d_grid, band, d_latest - ages.high + 1);
+    added.serial = d_serial++;
+    added.set_level(level);
+    added.standing = added.first <= d_earliest + 1;
+    added.widen_reach();
+    claim(added, added.first, d_latest - ages.low);
+    added.extend(added.first, d_latest - ages.low);
+    added.absence = std::min(convincing, convincing * ages.low / added.blur());
+    if (ages.low == 0) {
+        added.expect(d_latest, added.level);
+        const span reach = added.reach;
+        auto frame = d_residuals[d_latest];
+        const cells scale =
+            (1 + reach.of(d_spill)) / (1 + reach.of(d_spill) + reach.of(added.spill));
+        d_scan.correct(reach,
+                       (reach.of(frame) == 1).select(0, reach.of(frame) * (scale - 1)));
+        reach.of(frame) = (reach.of(frame) == 1).select(1, reach.of(frame) * scale);
+        d_expected = d_expected.joined(reach);
+        reach.of(d_spill) += reach.of(added.spill);
+        reach.of(d_skirts) += reach.of(added.skirt) * added.skirt_scale;
+    }
+    return true;
+}
+
+void tracker::claim(track& owner, std::int64_t from, std::int64_t to)
+{
+    for (std::int64_t t = from; t <= to; ++t) {
+        const auto frame = d_residuals[t];
+        auto excess = d_excesses[t];
+        if (std::exchange(plain(t), false))
+            excess = frame - 1;
+        owner.reach.of(d_seen) = (owner.reach.of(frame) != 1).cast<float>();
+        const int low = owner.reach.low;
+        simd::tally(&excess[low],
+                    &d_seen[low],
+                    owner.reach.width(),
+                    &owner.sums.excess[low],
+                    &owner.sums.seen[low]);
+        ++owner.sums.frames;
+    }
+    owner.reshape();
+    for (std::int64_t t = from; t <= to; ++t) {
+        auto frame = d_residuals[t];
+        owner.band.of(frame) = 1;
+    }
+    d_scan.clear(owner.band);
+}
+
+void tracker::look_back(track& weak)
+{
+    const std::int64_t earliest =
+        std::max(d_earliest, d_latest - d_residuals.capacity() + 1);
+    const presence present(weak.level, time_range);
+    const int gained =
+        extent_of(int(std::max<std::int64_t>(0, weak.first - earliest)), 0, [&](int k) {
+            const auto frame = d_residuals[weak.first - 1 - k];
+            return d_grid.dof(1, weak.band.width()) *
+                   present(weak.band.of(frame).mean() - 1);
+        });
+    if (gained == 0)
+        return;
+    claim(weak, weak.first - gained, weak.first - 1);
+    weak.pulse_first -= weak.pulse_first == weak.first ? gained : 0;
+    weak.first -= gained;
+    weak.start.reset();
+}
+
+void tracker::follow(const cells& whitened, float margin)
+{
+    d_by_width.clear();
+    for (track& each : d_tracks)
+        d_by_width.push_back(&each);
+    std::sort(d_by_width.begin(), d_by_width.end(), wider);
+    // Who is on is taken as it stood before this frame.
+    d_owners.clear();
+    std::copy_if(d_by_width.begin(),
+                 d_by_width.end(),
+                 std::back_inserter(d_owners),
+                 [](const track* each) { return each->active() && each->unseen == 0; });
+
+    d_cover = 0;
+    for (track* const each : d_by_width) {
+        if (each->last < d_latest)
+            observe(*each, whitened, margin);
+        each->expected_at_hand = false;
+        if (each->last == d_latest &&
+            std::find(d_owners.begin(), d_owners.end(), each) != d_owners.end())
+            each->band.of(d_cover) += std::max(0.f, each->now);
+    }
+}
+
+//! Other tracks own their bands, except that a narrow one owns its own within a wider.
+void tracker::mark_visible(const track& each, span bins)
+{
+    bins.of(d_seen) = 1;
+    for (const track* other : d_owners)
+        if (const span owned = other->band.within(bins);
+            other != &each && owned.width() > 0) {
+            const span own =
+                wider(other, &each) ? each.band : span{ owned.high, owned.high };
+            owned.within({ 0, own.low }).of(d_seen) = 0;
+            owned.within({ own.high, d_grid.bins }).of(d_seen) = 0;
+        }
+}
+
+void tracker::observe(track& each, const cells& whitened, float margin)
+{
+    const span band = each.band, reach = each.active() ? each.reach : band;
+    mark_visible(each, reach);
+    // What others spill and cover raises the noise that it is judged against.
+    const float own = each.expected_at_hand * 1.00001f,
+                level = each.level * each.strength;
+    const float cover = band.of(d_cover).mean(),
+                most_spill = std::max({ 2.f, level, own * each.now / 4 });
+    const int low = reach.low;
+    simd::isolate(&whitened[low],
+                  reach.width(),
+                  { &d_skirts[low], &d_spill[low] },
+                  { &each.skirt[low], &each.spill[low] },
+                  own * each.skirt_scale,
+                  own,
+                  most_spill,
+                  &d_excess[low],
+                  &d_others[low],
+                  &d_seen[low]);
+    band.of(d_excess) -= cover;
+    const float bins = band.of(d_seen).sum();
+    if (bins < 0.3f * band.width() || cover > std::max(level, 0.25f)) {
+        ++each.unseen;
+        each.now = 0;
+        // An onset that was hidden at once has become what hides it.
+        each.absence = each.sums.frames <= instant ? convincing : each.absence;
+    } else {
+        const float noise =
+            1 + 2 * cover + (band.of(d_others) * band.of(d_seen)).sum() / bins;
+        each.observe(d_latest, d_excess, d_seen, noise, margin / 2);
+    }
+    if (each.sums.frames >
+        each.shaped_at +
+            std::min(each.shaped_at / 2, 4 * review_frames + each.shaped_at / 8))
+        each.reshape();
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "close_look.h"
+
+#include "../spectrum/spectrum.h"
+
+namespace gr::covsense::kernel {
+
+namespace {
+
+using namespace constants;
+//! Samples. Chance correlations of this many stay under noise_correlation.
+constexpr int longest = 1 << 15;
+constexpr float tapered = 0.25f;
+//! Ratio to its mean that a bin of noise exceeds once in 3000: more is a tone.
+constexpr float tone = 8;
+
+} // namespace
+
+close_look::close_look(const sample_history& samples,
+                       const frame_grid& grid,
+                       interval sound)
+    : d_samples(samples), d_grid(grid)
+{
+    const int size =
+        power_of_two_from(std::clamp<std::int64_t>(sound.length(), 0, longest) + 1) / 2;
+    if (size < 4 * grid.bins)
+        return;
+    d_size = size;
+    d_zoom = size / grid.bins;
+    d_span = { sound.stop - size, sound.stop };
+    // Turned by half a coarse bin, so that each of those is a run of fine ones.
+    const auto fine = samples.spectrum(0, d_span.start, size, tapered);
+    d_spectrum.resize(size);
+    d_spectrum << fine.tail(d_zoom / 2), fine.head(size - d_zoom / 2);
+    d_spectrum *= std::sqrt(samples.weight(0) * samples.channel_count());
+    d_power = d_spectrum.abs2();
+}
+
+std::optional<bool>
+close_look::is_wide(span peak, const cells& expected, float floor, float least) const
+{
+    if (!resolves_lines())
+        return {};
+    const float bin = peak.centre(), half = std::max(2.f, peak.width() / 2.f - 1);
+    const auto around = [&](float from, float to) {
+        const span near =
+            span{ int((bin + 0.5f + from) * d_zoom), int((bin + 0.5f + to) * d_zoom) }
+                .within({ 0, d_size });
+        return near.width() > 0 ? cells(near.of(d_power)) : cells::Constant(1, floor);
+    };
+    // A burst that crossed it has raised its surroundings too.
+    const auto raised = [&](int from, int to) {
+        const span bins =
+            span{ int(bin) + from, int(bin) + to }.within({ 0, d_grid.bins });
+        return bins.width() <= 0 ||
+               span{ bins.low * d_zoom, bins.high * d_zoom }.of(d_power).mean() >
+                   gain_flutter * bins.of(expected).mean();
+    };
+    if (raised(-26, -6) && raised(7, 27) &&
+        around(-2, 2).mean() <
+            capture_ratio * std::min(around(-14, -6).mean(), around(6, 14).mean()))
+        return {};
+    // Spurs come in pairs, and with the sidebands of hum.
+    cells rest = around(-half, half);
+    float tones = 0;
+    for (int count = 0, at = 0; count < 3; ++count) {
+        rest.maxCoeff(&at);
+        auto tone = span{ at - 2, at + 3 }.within({ 0, int(rest.size()) }).of(rest);
+        tones += (tone - floor).sum() / d_zoom;
+        tone = floor;
+    }
+    const float spread = (rest - floor).sum() / d_zoom;
+    return tones + spread > least * longest / (d_size + longest) * 2 &&
+           spread > tones / 2.5f &&
+           rest.mean() > floor * gamma_quantile(rest.size() / 1.2f, 4);
+}
+
+float close_look::kurtosis(const cells& usable) const
+{
+    fft& transform = d_samples.transform(d_size);
+    Eigen::Map<Eigen::ArrayXXcf> in(transform.in(), d_zoom, d_grid.bins);
+    in = d_spectrum.reshaped(d_zoom, d_grid.bins).rowwise() *
+         usable.cast<cfloat>().transpose();
+    const int skipped = int(d_size * tapered / 2);
+    const Eigen::ArrayXd power =
+        Eigen::Map<const Eigen::ArrayXcf>(transform.run() + skipped, d_size - 2 * skipped)
+            .cast<cdouble>()
+            .abs2();
+    return power.square().mean() / std::pow(power.mean(), 2);
+}
+
+//! An outline smoothed over this many bins keeps repeats from bins / smoothing samples
+//! on.
+float close_look::repetition(const cells& outline,
+                             const cells& usable,
+                             int smoothing) const
+{
+    const cells inner = (smoothed(usable, smoothing) > 0.85f).cast<float>() * usable;
+    const float count = inner.sum() * d_zoom;
+    if (count < d_grid.bins)
+        return 0;
+    const cells expected =
+        smoothed(outline * usable, smoothing) / smoothed(usable, smoothing).max(1e-3f);
+    Eigen::ArrayXXf ratio = (d_power.reshaped(d_zoom, d_grid.bins).rowwise() /
+                             expected.max(1e-37f).transpose())
+                                .min(tone);
+    ratio.rowwise() *= inner.transpose();
+    const float mean = ratio.sum() / count;
+    ratio.rowwise() -= mean * inner.transpose();
+
+    fft& transform = d_samples.transform(d_size);
+    Eigen::Map<Eigen::ArrayXcf>(transform.in(), d_size) = ratio.reshaped().cast<cfloat>();
+    const int shortest = 3 * d_grid.bins / (2 * smoothing);
+    cells lags =
+        Eigen::Map<const Eigen::ArrayXcf>(transform.run() + shortest, d_size / 4).abs2() /
+        std::pow(mean * count, 2);
+    // A power supply's interference repeats at many lags alike, and a cyclic prefix at
+    // one.
+    std::array<float, 3> peaks;
+    for (float& peak : peaks) {
+        int at = 0;
+        peak = lags.maxCoeff(&at);
+        span{ at, at + 1 }
+            .widened(4 * d_size / count)
+            .within({ 0, int(lags.size()) })
+            .of(lags) = 0;
+    }
+    // Real samples' bins come in equal pairs, and the taper makes neighbours alike.
+    const float chance = (d_grid.real ? 4 : 1) * 1.2f * (certain - 5) / count;
+    return peaks[0] > std::max(
+                          { noise_correlation * noise_correlation, chance, 3 * peaks[2] })
+               ? std::sqrt(peaks[0])
+               : 0;
+}
+
+bool close_look::modulated(const cells& outline, float top) const
+{
+    if (d_size == 0)
+        return false;
+    const cells mean = d_power.reshaped(d_zoom, d_grid.bins).colwise().mean();
+    const auto exceeds = [&](int width) -> flags {
+        const float chance = gamma_quantile(0.8f * width * d_zoom, 3.5f);
+        return smoothed((smoothed(mean, width) > 1.1f * chance * smoothed(outline, width))
+                            .cast<float>(),
+                        width + 2) > 0;
+    };
+    const cells usable = (!exceeds(1) && !exceeds(d_grid.bins_in(1. / 64))).cast<float>();
+    const cells passband =
+        (smoothed(outline, d_grid.line_width()) > top / 2).cast<float>();
+    const float kept = (usable * passband).sum();
+    if (kept < passband.sum() / 2 || kept == 0)
+        return false;
+    // A converter of few bits, or one that clips, flattens the envelope of noise too.
+    const interval some{ d_span.start, d_span.start + frame_length };
+    const float found = kurtosis(usable) / (d_grid.real ? 1.5f : 1),
+                chance = 12 / std::sqrt(kept * d_zoom);
+    if (found < std::min(noise_kurtosis, 2 - chance))
+        return d_samples.step(some) == 0 && !d_samples.clipped(some);
+    // A few impulses that are alike correlate too, but they raise the kurtosis by more.
+    const float needed = std::max(0.f, 2 * (found - 2 - chance / 3));
+    return repetition(outline, usable * passband, d_grid.bins_in(1. / 16)) > needed ||
+           repetition(outline, usable * passband, d_grid.bins_in(1. / 128)) > needed;
+}
+
+} // namespace gr::covsense::kernel

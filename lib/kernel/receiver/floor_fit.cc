@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "floor_fit.h"
+
+#include "../spectrum/spectrum.h"
+
+namespace gr::covsense::kernel {
+
+namespace {
+
+using namespace constants;
+
+//! Standard deviations that chance is not expected to reach anywhere in a fit.
+constexpr float unlikely = 4.7f;
+
+float db(float ratio) { return 10 * std::log10(ratio); }
+cells in_db(const cells& power) { return power.max(1e-37f).log() * float(10 / M_LN10); }
+float from_db(float level) { return std::pow(10.f, level / 10); }
+
+//! Where the noise floor lies, and how far to each side of 0 Hz it reaches.
+struct passband {
+    float level_db;
+    int reach;
+};
+
+//! The level at each distance from 0 Hz, on whichever side it is lower.
+cells folded(const cells& level)
+{
+    const int half = int(level.size()) / 2;
+    return level.tail(half).min(level.segment(1, half).reverse());
+}
+
+//! Whether a folded spectrum falls from about \p top within a few bins, somewhere before
+//! \p end, as only a signal made by an FFT does.
+bool has_cliff(const cells& level, int end, float top, float least)
+{
+    constexpr int side = 4, apart = 2, around = 16;
+    for (int d = around + side; d < std::min<int>(end, level.size() - around - side);
+         ++d) {
+        const auto fall = [&](int gap) {
+            return level.segment(d - gap - side, side).mean() -
+                   level.segment(d + gap, side).mean();
+        };
+        // A Hann frame itself leaks 33 dB down.
+        if (level.segment(d - apart - side, side).mean() > top - 6 &&
+            fall(apart) > std::clamp(0.7f * fall(around), least, 33.f))
+            return true;
+    }
+    return false;
+}
+
+//! The floor is the lowest shelf that is not a filter's stopband.
+passband
+find_passband(const cells& power, float frames, const frame_grid& grid, bool any_shelf)
+{
+    const cells plain =
+        without_peaks(smoothed(power, grid.bins_in(0.02 / std::sqrt(frames), 3)),
+                      grid.bins_in(0.025, 2 * grid.line_width()));
+    const int width = grid.bins_in(0.03 / std::sqrt(std::min(frames, 16.f)));
+    const cells level = folded(in_db(smoothed(plain, width)));
+    const cells sharp = folded(in_db(power));
+    const float scatter = 4 * db(gamma_quantile(grid.dof(frames, 2 * width), 1));
+    int peak = 0;
+    const float top = level.maxCoeff(&peak);
+
+    passband best{ top, peak };
+    const bool resolves_cliffs = grid.bins >= frame_length / 2 && frames >= 4;
+    for (int d = peak; d < level.size(); d += grid.bins_in(0.004)) {
+        const int length =
+            std::min<int>(std::max(grid.bins_in(0.03, 2), d * 3 / 10), level.size() - d);
+        const auto shelf = level.segment(d, length);
+        const float mean = shelf.mean();
+        if (length < grid.bins_in(0.02) || mean >= best.level_db ||
+            shelf.maxCoeff() - shelf.minCoeff() >
+                ripple_db + scatter + steepest_tilt_db * length / grid.bins)
+            continue;
+        const bool plausible =
+            d <= narrowest_passband * grid.bins && top - mean < filter_depth_db;
+        // A sharp filter's stopband is deep, and goes on falling.
+        const auto rest =
+            level.segment(d, std::max<int>(length, level.size() * 4 / 5 - d));
+        const bool floor_like =
+            top - mean < filter_depth_db ||
+            (4 * rest.size() > level.size() &&
+             rest.maxCoeff() - rest.minCoeff() < 3 * ripple_db + scatter);
+        if (plausible || any_shelf ||
+            (resolves_cliffs && floor_like &&
+             has_cliff(sharp,
+                       d,
+                       top,
+                       std::min(30.f,
+                                std::max((top - mean) / 3,
+                                         ripple_db + db(gamma_quantile(
+                                                         grid.dof(frames, 4), 8)))))))
+            best = { mean, d };
+    }
+    while (best.reach < level.size() && level[best.reach] > best.level_db - 6)
+        ++best.reach;
+    return best;
+}
+
+//! Whether a run rises by more than \p needed, beyond what a tilt gives, from both its
+//! ends. A passband's edge makes one end of a tilt steep too.
+bool rises_steeply(const cells& rise, const cells& needed, span run)
+{
+    const int bins = int(rise.size());
+    const cells spare = run.of(rise) - run.of(needed);
+    const cells tilt =
+        cells::LinSpaced(run.width(), 0, run.width() - 1) * (steepest_tilt_db / bins);
+    return (run.low == 0 || (spare > tilt).any()) &&
+           (run.high == bins || (spare > tilt.reverse()).any()) && (spare > 0).any();
+}
+
+/*!
+ * An AGC lowers the floor under a strong signal, and takes its time to raise it again. So
+ * frames are left out whose floor is lower than that of those well clear of such signals.
+ */
+std::vector<int> undimmed_frames(const Eigen::ArrayXXf& levels)
+{
+    constexpr int recovery = 64;
+    const int count = int(levels.rows());
+    cells crest(count), floor(count);
+    Eigen::ArrayXXf shape(1, levels.cols());
+    for (int b = 0; b < levels.cols(); ++b)
+        shape(0, b) = std::max(1e-37f, quantile_of(cells(levels.col(b)), 0.3f));
+    for (int t = 0; t < count; ++t) {
+        crest[t] = levels.row(t).mean() /
+                   std::max(1e-37f, quantile_of(cells(levels.row(t)), 0.7f));
+        floor[t] = quantile_of(cells(levels.row(t) / shape), 0.3f);
+    }
+    const float strong = 2 * quantile_of(crest, 0.05f);
+    std::vector<int> calm;
+    for (const int after : { recovery, 1, 0 }) {
+        calm.clear();
+        for (int t = 0, last = -recovery - 1; t < count; ++t) {
+            last = crest[t] > strong || (t + 1 < count && after && crest[t + 1] > strong)
+                       ? t
+                       : last;
+            if (t - last > after)
+                calm.push_back(t);
+        }
+        if (int(calm.size()) >= std::max(4, count / 16))
+            break;
+    }
+    const float lowest =
+        calm.empty() ? 0
+                     : quantile_of(cells(floor(calm)), 0.15f) / std::sqrt(gain_flutter);
+    std::vector<int> kept;
+    for (int t = 0; t < count; ++t)
+        if (floor[t] >= lowest || std::binary_search(calm.begin(), calm.end(), t))
+            kept.push_back(t);
+    return kept;
+}
+
+} // namespace
+
+mean_spectrum quiet_mean(const frame_ring& frames,
+                         const std::vector<std::int64_t>& given,
+                         const frame_grid& grid)
+{
+    // A band has to be quiet for this share of the time to show its floor.
+    constexpr float quiet_share = 0.15f;
+    const int width = std::max(1, grid.bins / 64), bands = grid.bins / width;
+    Eigen::ArrayXXf all(given.size(), bands);
+    for (int t = 0; t < all.rows(); ++t)
+        all.row(t) = frames[given[t]].reshaped(width, bands).colwise().mean();
+    const std::vector<int> calm = undimmed_frames(all);
+    const int count = int(calm.size());
+    const Eigen::ArrayXXf levels = all(calm, Eigen::all);
+
+    Eigen::ArrayXXf kept = Eigen::ArrayXXf::Ones(bands, count);
+    for (int b = 0; b < bands; ++b) {
+        std::vector<cells> means;
+        float floor = HUGE_VALF;
+        for (int length = 1; 2 * length <= count; length *= 4) {
+            const int blocks = count / length, rank = int(quiet_share * blocks);
+            means.emplace_back(levels.col(b)
+                                   .head(blocks * length)
+                                   .reshaped(length, blocks)
+                                   .colwise()
+                                   .mean());
+            // The logistic curve stands in for the normal, and two deviations for chance.
+            const float z = std::log((rank + 1.f) / (blocks - rank)) / 1.7f;
+            floor = std::min(floor,
+                             quantile_of(means.back(), rank / (blocks - 1.f)) /
+                                 gamma_quantile(grid.dof(length, width),
+                                                z - 2 / std::sqrt(rank + 1.f)));
+        }
+        int length = 1;
+        for (const cells& mean : means) {
+            const float ceiling =
+                std::max(mean.minCoeff(),
+                         1.05f * floor * gamma_quantile(grid.dof(length, width), 3.5f));
+            for (int k = 0; k < mean.size(); ++k)
+                if (mean[k] > ceiling)
+                    kept.row(b).segment(k * length, length) = 0;
+            length *= 4;
+        }
+        if (kept.row(b).sum() == 0)
+            kept.row(b) =
+                (levels.col(b) <= quantile_of(cells(levels.col(b)), quiet_share))
+                    .cast<float>();
+    }
+
+    mean_spectrum mean{ cells::Zero(grid.bins), cells(grid.bins) };
+    for (int t = 0; t < count; ++t)
+        for (int b = 0; b < bands; ++b)
+            if (kept(b, t) > 0)
+                mean.power.segment(b * width, width) +=
+                    frames[given[calm[t]]].segment(b * width, width);
+    for (int b = 0; b < bands; ++b)
+        mean.frames.segment(b * width, width) = kept.row(b).sum();
+    mean.power /= mean.frames;
+    return mean;
+}
+
+floor_fit fit_floor(const mean_spectrum& spectrum,
+                    const frame_grid& grid,
+                    float ripple,
+                    bool no_passband)
+{
+    const passband band = find_passband(
+        spectrum.power, quantile_of(spectrum.frames, 0.5f), grid, no_passband);
+    floor_fit fit{
+        spectrum.power, decltype(fit.covered)::Zero(grid.bins), {}, from_db(band.level_db)
+    };
+
+    // Neither a stopband's ripple nor the notch of a DC blocker makes a hump.
+    cells left = spectrum.power.max(stopband * fit.passband_level);
+    const span middle = span{ grid.dc(), grid.dc() + 1 }.widened(
+        std::min(band.reach / 2, grid.bins / 16));
+    middle.of(left) = middle.of(left).max(fit.passband_level / from_db(ripple / 2));
+    const span needed_for_passband =
+        span{ grid.dc(), grid.dc() + 1 }.widened(band.reach * 7 / 10);
+
+    // Narrow humps go first, so that each is measured against what it stands on.
+    for (int width = grid.line_width();;
+         width = std::min(width * 3 / 2 + 1, grid.bins * 19 / 20) | 1) {
+        const bool narrow = width < 2 * grid.line_width();
+        const int smoothing = narrow ? 1 : std::min(width / 4, grid.bins / 32) | 1;
+        const cells level = in_db(smoothed(left, smoothing));
+        const cells base = without_peaks(level, width), rise = level - base;
+        const cells deviation =
+            (spectrum.frames * grid.dof(1, smoothing) / grid.smear).rsqrt() / 3;
+        const auto chance = [&](float z) {
+            return cells(3 * in_db((1 - deviation.square() + z * deviation).max(0.25f)));
+        };
+        const cells shortfall = -chance(-1.5f),
+                    needed = ripple + shortfall + chance(unlikely);
+        each_run(rise > shortfall / 2 + ripple / 6, [&](span run) {
+            if (run.shared(needed_for_passband) == needed_for_passband.width() &&
+                !narrow && !no_passband)
+                return;
+            // What is left under a signal that was taken away is that signal's foot.
+            const bool is_foot = 2 * run.of(fit.covered).count() > run.width() &&
+                                 (run.of(rise) > run.of(shortfall) + ripple / 3).any();
+            if (!is_foot && !rises_steeply(rise, needed, run))
+                return;
+            run.of(left) = (run.of(base) + run.of(shortfall) * 0.7f)
+                               .unaryExpr(&from_db)
+                               .min(run.of(level).unaryExpr(&from_db));
+            run.of(fit.floor) = run.of(left);
+            if (narrow && !run.of(fit.covered).any())
+                fit.peaks.push_back(run);
+            run.of(fit.covered) = true;
+        });
+        if (width >= grid.bins * 19 / 20)
+            break;
+    }
+    // A peak in the middle of a hump is its carrier, or just its top.
+    each_run(fit.covered, [&](span run) {
+        const auto tops = [&](span peak) {
+            const float wings = (run.of(spectrum.power) - run.of(fit.floor)).sum() -
+                                (peak.of(spectrum.power) - peak.of(fit.floor)).sum();
+            if (run.width() <= 2 * grid.line_width() + 1)
+                return peak.shared(run) > 0;
+            return std::abs(grid.frequency(peak.centre())) > offset_zone &&
+                   run.width() > peak.width() + 2 &&
+                   std::abs(run.centre() - peak.centre()) < 1 + run.width() / 8 &&
+                   wings > (peak.of(spectrum.power) - peak.of(fit.floor)).sum() / 4 &&
+                   wings > measurable_line / 2 * peak.of(fit.floor).mean();
+        };
+        fit.peaks.erase(std::remove_if(fit.peaks.begin(), fit.peaks.end(), tops),
+                        fit.peaks.end());
+        if (run.width() <= 2 * grid.line_width() + 1)
+            fit.peaks.push_back(run);
+    });
+    return fit;
+}
+
+cells broad_part(const cells& ratio, float frames, const frame_grid& grid)
+{
+    const int smoothing = grid.bins_in(1. / 32, 3);
+    return without_peaks(smoothed(ratio, smoothing), grid.bins_in(1. / 4)) /
+           gamma_quantile(grid.dof(frames, smoothing), -1.5f);
+}
+
+} // namespace gr::covsense::kernel

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "../constants.h"
+#include "../types.h"
+
+#include <algorithm>
+#include <vector>
+
+//! The spectrogram that the receiver model and the finder share.
+namespace gr::covsense::kernel {
+
+using flags = Eigen::Array<bool, Eigen::Dynamic, 1>;
+
+//! The bins [low, high).
+struct span {
+    int low = 0, high = 0;
+
+    int width() const { return high - low; }
+    float centre() const { return (low + high - 1) / 2.f; }
+    bool holds(float bin) const { return bin >= low - 0.5f && bin < high - 0.5f; }
+    //! The bins in both, or minus the number between them.
+    int shared(span other) const { return within(other).width(); }
+    span within(span other) const
+    {
+        return { std::max(low, other.low), std::min(high, other.high) };
+    }
+    span joined(span other) const
+    {
+        return { std::min(low, other.low), std::max(high, other.high) };
+    }
+    span widened(int bins) const { return { low - bins, high + bins }; }
+
+    template <class Values>
+    auto of(Values& values) const
+    {
+        return values.segment(std::min(low, int(values.size())), std::max(0, width()));
+    }
+};
+
+//! Calls \p visit with each run of bins in which \p inside holds.
+template <class Mask, class Visit>
+void each_run(const Mask& inside, Visit visit)
+{
+    for (int low = 0, high = 0; low < inside.size(); low = high + 1) {
+        for (high = low; high < inside.size() && inside[high];)
+            ++high;
+        if (high > low)
+            visit(span{ low, high });
+    }
+}
+
+//! The samples [start, stop).
+struct interval {
+    std::int64_t start = 0, stop = 0;
+
+    std::int64_t length() const { return stop - start; }
+    bool meets(interval other) const { return start < other.stop && other.start < stop; }
+};
+
+//! Bins ascend from -1/2, and white noise of unit power reads 1 in each.
+struct frame_grid {
+    int bins = constants::frame_length;
+    std::int64_t hop = constants::frame_length / 2, length = constants::frame_length;
+    //! Independent values behind one bin of one frame.
+    float looks = 1;
+    //! How many adjacent bins, and frames, hold one more. These are Hann's.
+    float blur = 1.944f, smear = 1.086f;
+    //! The lower half mirrors the upper.
+    bool real = false;
+    //! Frames are transforms of samples, and not spectra of covariances, which keep DC.
+    bool of_samples = true;
+    //! The first sample of frame 0.
+    std::int64_t origin = 0;
+
+    int dc() const { return bins / 2; }
+    span usable() const { return { real ? dc() : 0, bins }; }
+    double frequency(double bin) const { return (bin - dc()) / bins; }
+    bool near_dc(float bin) const
+    {
+        return std::abs(frequency(bin)) < constants::offset_zone;
+    }
+    //! The odd number of bins, at least \p least, in this share of the band.
+    int bins_in(double share, int least = 1) const
+    {
+        return std::max(least, int(share * bins)) | 1;
+    }
+    //! The odd number of bins that a tone spans.
+    int line_width() const { return int(2.5f * blur) | 1; }
+    //! The horizon in frames.
+    int horizon() const
+    {
+        return power_of_two_from(
+            std::clamp<std::int64_t>(constants::horizon / hop, 16, 256));
+    }
+
+    //! The samples that these frames stand for.
+    interval samples(std::int64_t first, std::int64_t last) const
+    {
+        const std::int64_t inset = origin + std::max<std::int64_t>(0, length - hop) / 2;
+        return { first * hop + inset, last * hop + std::min(hop, length) + inset };
+    }
+    //! Independent values in a box.
+    float dof(float frames, float width) const
+    {
+        return looks * frames / (smear - (smear - 1) / frames) * width * width /
+               (blur * width - blur + 1);
+    }
+};
+
+//! The mean of \p dof exponential values of mean 1 at \p z standard normals from its
+//! median, by Wilson and Hilferty's cube.
+inline float gamma_quantile(float dof, float z)
+{
+    const float root = std::max(0.25f, 1 - 1 / (9 * dof) + z / (3 * std::sqrt(dof)));
+    return root * root * root;
+}
+
+//! How far the noise may exceed the receiver model.
+struct leeway {
+    float margin = 0;                        //!< a share, anywhere
+    float flutter = constants::gain_flutter; //!< a ratio, everywhere at once
+};
+
+enum class frame_quality {
+    good,
+    holed, //!< samples were lost or silent, so it shows signals but not the floor
+    bad,
+};
+
+//! What the mean of a frame's samples did. A later value outranks an earlier.
+enum class offset_state {
+    steady,
+    moved,   //!< by more than noise does, but no more than an offset may
+    carrier, //!< by more than that
+    jumped,  //!< but that turned out to be the offset after all
+};
+
+//! The latest frames, by their index.
+class frame_ring
+{
+public:
+    explicit frame_ring(const frame_grid& grid)
+        : d_values(grid.bins, 2 * grid.horizon()),
+          d_quality(2 * grid.horizon(), frame_quality::bad)
+    {
+    }
+
+    int capacity() const { return int(d_values.cols()); }
+    auto operator[](std::int64_t frame) { return d_values.col(slot(frame)); }
+    auto operator[](std::int64_t frame) const { return d_values.col(slot(frame)); }
+    frame_quality& quality(std::int64_t frame) { return d_quality[slot(frame)]; }
+    frame_quality quality(std::int64_t frame) const { return d_quality[slot(frame)]; }
+
+private:
+    int slot(std::int64_t frame) const { return int(frame & (capacity() - 1)); }
+
+    Eigen::ArrayXXf d_values;
+    std::vector<frame_quality> d_quality;
+};
+
+//! The value that this share of \p values lies under.
+template <class Values>
+float quantile_of(Values values, float share)
+{
+    const auto nth = values.begin() + int(share * (values.size() - 1) + 0.5f);
+    std::nth_element(values.begin(), nth, values.end());
+    return *nth;
+}
+
+} // namespace gr::covsense::kernel

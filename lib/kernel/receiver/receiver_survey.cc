@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// The receiver as its first frames show it.
+#include "receiver_model.h"
+
+#include "../spectrum/spectrum.h"
+
+namespace gr::covsense::kernel {
+
+using namespace constants;
+
+namespace {
+
+//! The higher of the means to each side, which keeps a passband's shoulders.
+cells upper_mean(const cells& values, int side)
+{
+    const cells mean = smoothed(values, 2 * side + 1);
+    const int size = int(values.size());
+    cells upper = mean;
+    upper.head(size - side) = upper.head(size - side).max(mean.tail(size - side));
+    upper.tail(size - side) = upper.tail(size - side).max(mean.head(size - side));
+    return upper;
+}
+
+} // namespace
+
+std::optional<steady_line> receiver_model::line_in(const cells& power,
+                                                   const cells& floor,
+                                                   span bins,
+                                                   const close_look* look) const
+{
+    const cells excess = (bins.of(power) - bins.of(floor)).max(0);
+    const float sum = excess.sum();
+    if (!(sum > 0))
+        return {};
+    const float bin =
+        bins.low +
+        (excess * cells::LinSpaced(bins.width(), 0, bins.width() - 1)).sum() / sum;
+    const bool is_offset = !d_grid.of_samples && std::abs(bin - d_grid.dc()) < 1;
+    const float beneath = bins.of(floor).mean();
+    const float least = d_grid.near_dc(bin) ? floor.sum() / 4 : d_measurable * beneath;
+    if (!is_offset && (sum * (d_grid.real ? 2 : 1) > floor.sum() ||
+                       (look && look->is_wide(bins, power, beneath, least)
+                                    .value_or(bins.of(d_wide_peaks).any()))))
+        return {};
+    return steady_line{ bin, bins };
+}
+
+void receiver_model::survey_declared(const mean_spectrum& quiet)
+{
+    const floor_fit fit =
+        fit_floor({ d_declared, cells::Constant(d_grid.bins, floor_memory) }, d_grid);
+    cells floor = d_declared;
+    for (const span peak : fit.peaks)
+        peak.of(floor) = peak.of(fit.floor).min(peak.of(d_declared));
+    // Signals may cover most of the band, so the level is that of its quietest parts.
+    const int width = d_grid.bins_in(1. / gain_bands);
+    const cells ratio = smoothed(quiet.power / d_declared, width);
+    std::vector<float> passed;
+    for (int f = 0; f < d_grid.bins; ++f)
+        if (floor[f] > fit.passband_level / 4)
+            passed.push_back(ratio[f]);
+    const float dof = d_grid.dof(quantile_of(quiet.frames, 0.5f), width);
+    const float level =
+        d_level_known ? 1
+                      : std::min(quantile_of(passed, 0.5f),
+                                 quantile_of(passed, 0.05f) / gamma_quantile(dof, -3));
+    d_floor = floor * level;
+    d_spurs = (d_declared - floor) * level;
+    d_frames = d_trust =
+        cells::Constant(d_grid.bins, std::min<float>(d_declared_frames, floor_memory));
+}
+
+floor_fit receiver_model::fit_survey(const mean_spectrum& quiet, const close_look* look)
+{
+    floor_fit fit = fit_floor(quiet, d_grid);
+    // Echoes make humps all over a wide signal, which leave nothing to look at between.
+    const auto passband = fit.floor > fit.passband_level / 4;
+    const bool humpy = 2 * (fit.covered && passband).count() > passband.count();
+    const cells outline =
+        humpy ? (quiet.power < capture_ratio * fit.floor).select(quiet.power, fit.floor)
+              : fit.floor;
+    d_modulated = (look && look->modulated(outline, fit.passband_level));
+    if (d_modulated) {
+        // What fills the whole band hides the floor, which is put 10 dB under it.
+        const float top = fit.passband_level;
+        fit = fit_floor(quiet, d_grid, ripple_db, true);
+        if (fit.floor.maxCoeff() > top / 2) {
+            fit.covered = fit.covered || fit.floor > top / 10;
+            fit.floor = fit.floor.min(top / 10);
+        }
+        fit.peaks.erase(std::remove_if(fit.peaks.begin(),
+                                       fit.peaks.end(),
+                                       [&](span peak) {
+                                           return peak.of(outline).minCoeff() > top / 4;
+                                       }),
+                        fit.peaks.end());
+    }
+    return fit;
+}
+
+//! Each narrow peak is a line of the receiver or a standing signal.
+void receiver_model::find_lines(const mean_spectrum& quiet,
+                                floor_fit fit,
+                                const close_look* look)
+{
+    const float frames = quantile_of(quiet.frames, 0.25f);
+    flags wide_peaks = flags::Zero(d_grid.bins);
+    // Lines that together outweigh the noise of the whole band are a pulse train's.
+    cells peaks = cells::Zero(d_grid.bins);
+    for (const span peak : fit.peaks)
+        peak.of(peaks) =
+            (peak.of(quiet.power) - peak.of(d_floor)).max(0).min(d_floor.sum() / 8);
+    const int near = d_grid.bins_in(1. / 8);
+    const cells crowd = smoothed(peaks, near) * near * (d_grid.real ? 2 : 1);
+    const auto crowded = [&](span peak) {
+        return d_grid.of_samples && crowd[int(peak.centre())] > 0.8f * d_floor.sum();
+    };
+    flags train = flags::Zero(d_grid.bins);
+    for (const span peak : fit.peaks)
+        peak.of(train) = crowded(peak);
+    fit.peaks.erase(std::remove_if(fit.peaks.begin(), fit.peaks.end(), crowded),
+                    fit.peaks.end());
+    d_inferred = d_signals = fit.covered;
+    // Among many spurs, a weak peak is likely one more, whatever its shape.
+    d_measurable = 0;
+    const int tones =
+        look && look->resolves_lines()
+            ? std::count_if(
+                  fit.peaks.begin(),
+                  fit.peaks.end(),
+                  [&](span peak) { return line_in(quiet.power, d_floor, peak, look); })
+            : 0;
+    d_measurable = measurable_line * std::clamp(tones / 2.f - 0.5f, 1.f, 4.f);
+    each_run(fit.covered, [&](span run) {
+        run.of(d_wide) =
+            frames >= batch_frames && run.width() > d_grid.line_width() &&
+            (run.of(quiet.power) / run.of(d_floor) - 1).sum() > 1.5f * d_measurable &&
+            std::none_of(fit.peaks.begin(), fit.peaks.end(), [&](span peak) {
+                return peak.shared(run) > 0;
+            });
+    });
+    for (const span peak : fit.peaks)
+        if (const auto line = line_in(quiet.power, d_floor, peak, look); !line) {
+            peak.of(wide_peaks) = peak.of(d_wide) = true;
+        } else {
+            peak.of(d_inferred) = peak.of(d_signals) = false;
+            d_lines.push_back(*line);
+            peak.of(d_spurs) = (peak.of(quiet.power) - peak.of(d_floor)).max(0);
+        }
+    d_wide = d_wide || train;
+    d_wide_peaks = wide_peaks;
+}
+
+void receiver_model::survey(const mean_spectrum& quiet,
+                            const close_look* look,
+                            float step)
+{
+    d_lines.clear();
+    d_before.resize(0);
+    if (!look || !look->resolves_lines() || !d_wide_peaks.size())
+        d_wide_peaks.setZero(d_grid.bins);
+    d_signals.setZero(d_grid.bins);
+    d_inferred = d_wide = d_signals;
+    d_flicker = learns() && quiet.power.mean() < step * step / 2 ? step * step / 2 : 0;
+    d_allowed.flutter = d_flicker > 0 ? 4 : gain_flutter;
+    d_gain = 1;
+    d_low_frames = d_ceiling_frames = d_batches = d_calm_batches = d_unsettled = 0;
+    if (!learns()) {
+        survey_declared(quiet);
+        d_signals = true;
+    } else {
+        floor_fit fit = fit_survey(quiet, look);
+        // Few frames need more bins for a floor that is good to a tenth.
+        const float frames = quantile_of(quiet.frames, 0.25f);
+        const int side = std::min(int(64 / (frames * d_grid.looks)), d_grid.bins / 16);
+        d_floor = upper_mean(fit.floor, side);
+        d_spurs = cells::Zero(d_grid.bins);
+        d_frames = fit.covered.select(inferred_frames, quiet.frames);
+        d_trust = fit.covered.select(
+            inferred_frames, quiet.frames * d_grid.dof(1, 2 * side + 1) / d_grid.looks);
+        find_lines(quiet, fit, look);
+    }
+    derive();
+    d_lowest_power = d_power;
+}
+
+} // namespace gr::covsense::kernel

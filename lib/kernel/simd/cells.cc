@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "cells.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/simd/cells.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "common-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
+
+//! Splits two vectors' worth of values into the even ones and the odd.
+static HWY_INLINE void load_pairs(const void* pairs, vec& even, vec& odd)
+{
+    const auto* x = static_cast<const float*>(pairs);
+    const vec low = hn::LoadU(d, x), high = hn::LoadU(d, x + lanes);
+    even = hn::ConcatEven(d, high, low);
+    odd = hn::ConcatOdd(d, high, low);
+}
+
+static HWY_INLINE float max_of(vec v) { return hn::GetLane(hn::MaxOfLanes(d, v)); }
+
+run_power measure_run(const std::complex<float>* x, int count, std::complex<float> offset)
+{
+    vec sum_re = hn::Zero(d), sum_im = sum_re, energy = sum_re, peak = sum_re, re, im;
+    for (int i = 0; i < count; i += lanes) {
+        load_pairs(x + i, re, im);
+        re = hn::Sub(re, hn::Set(d, offset.real()));
+        im = hn::Sub(im, hn::Set(d, offset.imag()));
+        const vec power = hn::MulAdd(re, re, hn::Mul(im, im));
+        sum_re = hn::Add(sum_re, re);
+        sum_im = hn::Add(sum_im, im);
+        energy = hn::Add(energy, power);
+        peak = hn::Max(peak, power);
+    }
+    return { { sum_of(sum_re), sum_of(sum_im) }, sum_of(energy), max_of(peak) };
+}
+
+void mix_powers(
+    const std::complex<float>* x, int count, float weight, bool keep, float* out)
+{
+    vec re, im;
+    for (int i = 0; i < count; i += lanes) {
+        load_pairs(x + i, re, im);
+        const vec before = keep ? hn::LoadU(d, out + i) : hn::Zero(d);
+        hn::StoreU(
+            hn::MulAdd(hn::MulAdd(re, re, hn::Mul(im, im)), hn::Set(d, weight), before),
+            d,
+            out + i);
+    }
+}
+
+void scale_cells(const float* x,
+                 int count,
+                 float gain,
+                 const float* scale,
+                 const float* shift,
+                 float* out)
+{
+    for (int i = 0; i < count; i += lanes)
+        hn::StoreU(hn::MulAdd(hn::Mul(hn::LoadU(d, x + i), hn::Set(d, gain)),
+                              hn::LoadU(d, scale + i),
+                              hn::LoadU(d, shift + i)),
+                   d,
+                   out + i);
+}
+
+void take_out(const float* x,
+              int count,
+              const float* skirts,
+              const float* spill,
+              float* excess,
+              float* residual,
+              float* open)
+{
+    const vec one = hn::Set(d, 1);
+    for (int i = 0; i < count; i += lanes) {
+        const vec value = hn::LoadU(d, x + i), spilt = hn::LoadU(d, spill + i);
+        hn::StoreU(hn::Sub(hn::Sub(value, one), hn::LoadU(d, skirts + i)), d, excess + i);
+        hn::StoreU(hn::Div(value, hn::Add(one, spilt)), d, residual + i);
+        hn::StoreU(
+            hn::IfThenElseZero(hn::Lt(spilt, hn::Set(d, 0.1f)), hn::LoadU(d, open + i)),
+            d,
+            open + i);
+    }
+}
+
+// The compiler vectorises this for each target, and handles what is left over.
+void isolate(const float* HWY_RESTRICT x,
+             int count,
+             leakage all,
+             leakage own,
+             float skirt_weight,
+             float spill_weight,
+             float most_spill,
+             float* HWY_RESTRICT excess,
+             float* HWY_RESTRICT others,
+             float* HWY_RESTRICT seen)
+{
+    for (int i = 0; i < count; ++i) {
+        const float skirts = all.skirts[i] - own.skirts[i] * skirt_weight,
+                    spill = all.spill[i] - own.spill[i] * spill_weight;
+        excess[i] = x[i] - 1 - (skirts > 0 ? skirts : 0);
+        others[i] = spill > 0 ? spill : 0;
+        seen[i] *= spill < most_spill ? 1.f : 0.f;
+    }
+}
+
+void band_sums(const float* x,
+               const float* y,
+               const float* weights,
+               const float* mask,
+               int bands,
+               int width,
+               float* x_sums,
+               float* y_sums)
+{
+    for (int b = 0, i = 0; b < bands; ++b) {
+        vec x_sum = hn::Zero(d), y_sum = x_sum;
+        for (; i + lanes <= (b + 1) * width; i += lanes) {
+            const vec weight = hn::Mul(hn::LoadU(d, weights + i), hn::LoadU(d, mask + i));
+            x_sum = hn::MulAdd(hn::LoadU(d, x + i), weight, x_sum);
+            y_sum = hn::MulAdd(hn::LoadU(d, y + i), weight, y_sum);
+        }
+        for (x_sums[b] = sum_of(x_sum), y_sums[b] = sum_of(y_sum); i < (b + 1) * width;
+             ++i) {
+            x_sums[b] += x[i] * weights[i] * mask[i];
+            y_sums[b] += y[i] * weights[i] * mask[i];
+        }
+    }
+}
+
+void run_peaks(const float* x, int count, float* work, float* peaks)
+{
+    vec singles = hn::Zero(d), more = singles;
+    for (int i = 0; i < count; i += 2 * lanes) {
+        singles = hn::Max(singles, hn::LoadU(d, x + i));
+        more = hn::Max(more, hn::LoadU(d, x + std::min<int>(i + lanes, count - lanes)));
+    }
+    *peaks++ = max_of(hn::Max(singles, more));
+    // Each pass takes the sums of adjacent runs, and keeps every second for the next.
+    for (; count >= int(2 * lanes); count /= 2, x = work) {
+        vec even, odd;
+        const int end = count - 2 * lanes;
+        // The last values have no neighbour to load, so they are taken from one further
+        // back.
+        load_pairs(x + end, even, odd);
+        const vec last = hn::Add(even, odd);
+        vec most = hn::Add(hn::LoadU(d, x + end), hn::LoadU(d, x + end + 1));
+        more = hn::Add(hn::LoadU(d, x + end + lanes - 1), hn::LoadU(d, x + end + lanes));
+        for (int i = 0; i < end; i += 2 * lanes) {
+            const vec low = hn::Add(hn::LoadU(d, x + i), hn::LoadU(d, x + i + 1)),
+                      high = hn::Add(hn::LoadU(d, x + i + lanes),
+                                     hn::LoadU(d, x + i + lanes + 1));
+            most = hn::Max(most, low);
+            more = hn::Max(more, high);
+            hn::StoreU(hn::ConcatEven(d, high, low), d, work + i / 2);
+        }
+        hn::StoreU(last, d, work + end / 2);
+        *peaks++ = max_of(hn::Max(most, more));
+    }
+    for (; count > 1; count /= 2, x = work) {
+        float most = 0;
+        for (int i = 0; i + 1 < count; ++i)
+            most = std::max(most, x[i] + x[i + 1]);
+        for (int i = 0; i < count; i += 2)
+            work[i / 2] = x[i] + x[i + 1];
+        *peaks++ = most;
+    }
+}
+
+void tally(const float* HWY_RESTRICT x,
+           const float* HWY_RESTRICT weights,
+           int count,
+           float* HWY_RESTRICT sums,
+           float* HWY_RESTRICT counts)
+{
+    for (int i = 0; i < count; ++i) {
+        sums[i] += x[i] * weights[i];
+        counts[i] += weights[i];
+    }
+}
+
+void add_leakage(leakage one,
+                 int count,
+                 float skirt_weight,
+                 float* HWY_RESTRICT skirts,
+                 float* HWY_RESTRICT spill)
+{
+    for (int i = 0; i < count; ++i) {
+        skirts[i] += one.skirts[i] * skirt_weight;
+        spill[i] += one.spill[i];
+    }
+}
+
+void add_pairs(const float* x, const float* y, int count, float* out)
+{
+    for (int i = 0; i < count; i += lanes)
+        hn::StoreU(hn::Add(hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, out + i);
+}
+
+} // namespace gr::covsense::kernel::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gr::covsense::kernel::simd {
+
+HWY_EXPORT(measure_run);
+HWY_EXPORT(mix_powers);
+HWY_EXPORT(scale_cells);
+HWY_EXPORT(take_out);
+HWY_EXPORT(isolate);
+HWY_EXPORT(band_sums);
+HWY_EXPORT(run_peaks);
+HWY_EXPORT(tally);
+HWY_EXPORT(add_leakage);
+HWY_EXPORT(add_pairs);
+
+run_power measure_run(const std::complex<float>* x, int count, std::complex<float> offset)
+{
+    return HWY_DYNAMIC_DISPATCH(measure_run)(x, count, offset);
+}
+
+void mix_powers(
+    const std::complex<float>* x, int count, float weight, bool keep, float* out)
+{
+    HWY_DYNAMIC_DISPATCH(mix_powers)(x, count, weight, keep, out);
+}
+
+void scale_cells(const float* x,
+                 int count,
+                 float gain,
+                 const float* scale,
+                 const float* shift,
+                 float* out)
+{
+    HWY_DYNAMIC_DISPATCH(scale_cells)(x, count, gain, scale, shift, out);
+}
+
+void take_out(const float* x,
+              int count,
+              const float* skirts,
+              const float* spill,
+              float* excess,
+              float* residual,
+              float* open)
+{
+    HWY_DYNAMIC_DISPATCH(take_out)(x, count, skirts, spill, excess, residual, open);
+}
+
+void isolate(const float* x,
+             int count,
+             leakage all,
+             leakage own,
+             float skirt_weight,
+             float spill_weight,
+             float most_spill,
+             float* excess,
+             float* others,
+             float* seen)
+{
+    HWY_DYNAMIC_DISPATCH(isolate)(
+        x, count, all, own, skirt_weight, spill_weight, most_spill, excess, others, seen);
+}
+
+void band_sums(const float* x,
+               const float* y,
+               const float* weights,
+               const float* mask,
+               int bands,
+               int width,
+               float* x_sums,
+               float* y_sums)
+{
+    HWY_DYNAMIC_DISPATCH(band_sums)(x, y, weights, mask, bands, width, x_sums, y_sums);
+}
+
+void run_peaks(const float* x, int count, float* work, float* peaks)
+{
+    HWY_DYNAMIC_DISPATCH(run_peaks)(x, count, work, peaks);
+}
+
+void tally(const float* x, const float* weights, int count, float* sums, float* counts)
+{
+    HWY_DYNAMIC_DISPATCH(tally)(x, weights, count, sums, counts);
+}
+
+void add_leakage(leakage one, int count, float skirt_weight, float* skirts, float* spill)
+{
+    HWY_DYNAMIC_DISPATCH(add_leakage)(one, count, skirt_weight, skirts, spill);
+}
+
+void add_pairs(const float* x, const float* y, int count, float* out)
+{
+    HWY_DYNAMIC_DISPATCH(add_pairs)(x, y, count, out);
+}
+
+} // namespace gr::covsense::kernel::simd
+#endif

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <complex>
+
+//! The passes over every frame of the spectrogram.
+namespace gr::covsense::kernel::simd {
+
+struct run_power {
+    std::complex<float> sum;
+    float energy, peak;
+};
+
+//! Of x - offset, over a multiple of 16 samples.
+run_power
+measure_run(const std::complex<float>* x, int count, std::complex<float> offset);
+
+//! Writes keep * out + weight * |x|^2, over a multiple of 16 values.
+void mix_powers(
+    const std::complex<float>* x, int count, float weight, bool keep, float* out);
+
+//! Writes gain * x * scale + shift, over a multiple of 16 values.
+void scale_cells(const float* x,
+                 int count,
+                 float gain,
+                 const float* scale,
+                 const float* shift,
+                 float* out);
+
+/*!
+ * Writes x - 1 - skirts to \p excess and x / (1 + spill) to \p residual, and zeroes \p
+ * open where the spill is a tenth or more. \p count is a multiple of 16.
+ */
+void take_out(const float* x,
+              int count,
+              const float* skirts,
+              const float* spill,
+              float* excess,
+              float* residual,
+              float* open);
+
+//! What signals add outside their bands: on average, and at most.
+struct leakage {
+    const float *skirts, *spill;
+};
+
+/*!
+ * Takes one signal's \p own leakage, with these two weights, out of that of \p all.
+ * Writes x - 1 less the skirts that are left to \p excess and the spill to \p others, and
+ * zeroes
+ * \p seen where that reaches \p most_spill.
+ */
+void isolate(const float* x,
+             int count,
+             leakage all,
+             leakage own,
+             float skirt_weight,
+             float spill_weight,
+             float most_spill,
+             float* excess,
+             float* others,
+             float* seen);
+
+//! The sums of x and of y, times weights * mask, over \p bands runs of \p width values.
+void band_sums(const float* x,
+               const float* y,
+               const float* weights,
+               const float* mask,
+               int bands,
+               int width,
+               float* x_sums,
+               float* y_sums);
+
+/*!
+ * The largest sum of 1, 2, 4, ... \p count adjacent values, over runs that overlap by
+ * half. \p count is a power of two from 16, and \p work has room for as many values.
+ */
+void run_peaks(const float* x, int count, float* work, float* peaks);
+
+//! Adds x * weights to \p sums, and the weights to \p counts.
+void tally(const float* x, const float* weights, int count, float* sums, float* counts);
+
+//! Adds one signal's leakage to that of all.
+void add_leakage(leakage one, int count, float skirt_weight, float* skirts, float* spill);
+
+//! Writes x + y, over a multiple of 16 values.
+void add_pairs(const float* x, const float* y, int count, float* out);
+
+} // namespace gr::covsense::kernel::simd
