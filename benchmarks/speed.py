@@ -103,6 +103,11 @@ def sensing(_: int) -> Iterator[Row]:
     energy = partial(covsense.sense, x, method="energy", noise=1.0)
     yield on_array("`sense`, energy", "NumPy", x, energy, partial(baselines.energy, x, 1024))
     textbook = partial(baselines.mme, lags=16, window=1024)
+    sent = air.busy_band(RNG, 2**18, 12)
+    busy = air.on_air(RNG, 2**18, sent)[None]
+    rival = PythonBlock(textbook, 1, 1024)
+    block = covsense.spectrum_sensor()
+    yield in_flowgraph("Spectrum Sensor, a busy band", "NumPy MME", busy, [block], rival)
     for name, chain in (
         (
             "Covariance and Detector, mme",

@@ -1,0 +1,107 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""One event for each transmission, and none for what a receiver makes of it."""
+
+import numpy as np
+import pytest
+from gnuradio import covsense
+from gnuradio.covsense.simulation import emission, noise
+from gnuradio.covsense.simulation.air import Transmission, on_air, score
+
+N = 2**18
+TIME = np.arange(N)
+
+
+def assert_boxed(x, *sent):
+    events = covsense.sense(x).events
+    assert score(sent, events) == (len(sent), 0), events
+    return events
+
+
+@pytest.mark.parametrize("start", [0, 100_000, N - 60])
+def test_sixty_samples_across_the_whole_band(rng, start):
+    x = noise(rng, N)
+    x[start : start + 60] += 10 * np.exp(2j * np.pi * rng.random(60))
+    (event,) = covsense.sense(x).events
+    assert (event.start, event.stop) == pytest.approx((start, start + 60), abs=20)
+    assert event.bandwidth > 0.5
+
+
+def test_a_capture_of_16000_samples(rng):
+    sent = Transmission("psk", 4000, 9000, -0.2, 0.1, 15)
+    assert_boxed(on_air(rng, 16_000, [sent]), sent)
+
+
+def test_beside_a_neighbour_40_db_stronger(rng):
+    sent = [
+        Transmission("flat", 0, N, 0.1, 0.05, 50),
+        Transmission("psk", 150_000, 190_000, 0.16, 0.03, 10),
+    ]
+    assert [e.standing for e in assert_boxed(on_air(rng, N, sent), *sent)] == [True, False]
+
+
+def test_evidence_is_gathered_over_the_whole_box(rng):
+    sent = Transmission("flat", 150_000, 230_000, 0.2, 0.05, -4)
+    assert_boxed(on_air(rng, N, [sent]), sent)
+
+
+@pytest.mark.parametrize("oversampling", [1, 8])
+def test_a_keyed_packet_is_one_event_at_any_rate(rng, oversampling):
+    keying = np.repeat(np.r_[1, rng.integers(2, size=80), 1], 120 * oversampling)
+    x = noise(rng, N)
+    x[140_000 : 140_000 + len(keying)] += 4 * keying * emission(rng, len(keying), 0.1, 0)
+    (event,) = covsense.sense(x).events
+    assert event.stop - event.start == pytest.approx(len(keying), rel=0.02)
+
+
+def test_two_distant_tones_that_take_turns_are_one_event(rng):
+    tones = np.repeat(rng.choice([-0.1, 0.1], 200), 200)
+    x = noise(rng, N)
+    x[150_000:190_000] += 3 * np.exp(2j * np.pi * np.cumsum(0.15 + tones))
+    (event,) = covsense.sense(x).events
+    assert event.frequency == pytest.approx(0.15, abs=0.02)
+
+
+def test_a_drifting_carrier_is_one_event(rng):
+    drifting = 2 * np.exp(2j * np.pi * np.cumsum(0.1 + 0.02 * TIME / N)) * (TIME > 50_000)
+    (event,) = covsense.sense(noise(rng, N) + drifting).events
+    assert event.frequency == pytest.approx(0.112, abs=0.004)
+
+
+@pytest.mark.parametrize(("hold", "count"), [(None, 2), (0.03, 1), (0.01, 2)])
+def test_hold_sets_the_longest_pause(rng, hold, count):
+    sent = [Transmission("flat", k, k + 10_000, 0.2, 0.1, 15) for k in (140_000, 170_000)]
+    assert len(covsense.sense(on_air(rng, N, sent), sample_rate=1e6, hold=hold).events) == count
+
+
+@pytest.mark.parametrize("hold", [-1, np.nan, np.inf])
+def test_a_bad_hold_is_named(hold):
+    with pytest.raises(ValueError, match="hold"):
+        covsense.Sensor(hold=hold)
+
+
+def test_a_mirror_image_is_no_event(rng):
+    sent = Transmission("psk", 140_000, 200_000, 0.2, 0.05, 45)
+    x = on_air(rng, N, [sent])
+    (event,) = assert_boxed(x + 0.03 * x.conj(), sent)
+    assert not event.clipped
+
+
+def test_clipping_is_flagged_and_its_products_are_no_events(rng):
+    sent = Transmission("fsk", 140_000, 200_000, 0.07, 0.02, 50)
+    x = np.clip(on_air(rng, N, [sent]).view(np.float32), -25, 25).view(np.complex64)
+    (event,) = covsense.sense(x).events
+    assert event.clipped and event.frequency == pytest.approx(0.07, abs=0.005)
+
+
+def test_levels_follow_their_definitions(rng):
+    sent = Transmission("flat", 140_000, 200_000, -0.2, 0.1, 20)
+    (event,) = assert_boxed(0.01 * on_air(rng, N, [sent]), sent)
+    assert (event.band_snr_db, event.snr_db, event.level_dbfs) == pytest.approx(
+        (20, 10, -30), abs=0.6
+    )
+
+
+def test_channel_sensor_gives_the_same_events(rng):
+    sent = [Transmission("psk", 50_000, 150_000, k, 0.04, 12) for k in (-0.2, 0.13)]
+    x = on_air(rng, N, sent)
+    assert covsense.sense_channels(x, 16).events == assert_boxed(x, *sent)

@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What is taken for the receiver's own, and what never is."""
+
+import numpy as np
+import pytest
+from gnuradio import covsense
+from gnuradio.covsense.simulation import cheap_receiver, emission, noise
+from gnuradio.filter import firdes
+from scipy import signal
+
+N = 2**19
+TIME = np.arange(N)
+
+
+def low_pass(x, cutoff):
+    return signal.oaconvolve(x, firdes.low_pass(1, 1, cutoff, 0.02), "valid")
+
+
+@pytest.mark.parametrize("cutoff", [0.1, 0.25, 0.4])
+def test_noise_behind_the_users_filter_is_free(rng, cutoff):
+    x = low_pass(noise(rng, N), cutoff)
+    for model in ("learn", covsense.NoiseProfile.measure(low_pass(noise(rng, 2 * N), cutoff))):
+        found = covsense.sense(x, pfa=0.01, noise=model)
+        assert not found.events and found.detected.mean() < 0.03
+
+
+def test_signals_at_both_edges_of_a_filter_leave_it_the_passband(rng):
+    x = noise(rng, N) + sum(emission(rng, N, centre, 0.008, -5) for centre in (-0.11, 0.11))
+    events = covsense.sense(low_pass(x, 0.15)).events
+    assert sorted(e.frequency for e in events) == pytest.approx([-0.11, 0.11], abs=0.002)
+
+
+def test_a_weak_steady_tone_is_a_line(rng):
+    x = 0.1 * (noise(rng, N) + emission(rng, N, 0.2, 0, -15))
+    found = covsense.sense(x, sample_rate=1e6, center_frequency=1e8)
+    (line,) = found.lines
+    assert not found.events and line.frequency == pytest.approx(100.2e6, abs=300)
+    assert (line.snr_db, line.level_dbfs) == pytest.approx((-15, -35), abs=1)
+
+
+def test_ofdm_that_fills_the_band_is_known_by_its_prefix(rng):
+    symbols = np.fft.ifft(1j ** rng.integers(4, size=(N // 320 + 1, 256)), norm="ortho")
+    x = noise(rng, N) + 5 * np.hstack([symbols[:, -64:], symbols]).ravel()[:N]
+    found = covsense.sense(x)
+    assert found.detected[16:].all()
+    assert [(e.standing, e.stop) for e in found.events] == [(True, N)]
+
+
+def test_a_signal_that_fades_in_is_not_learned(rng):
+    n = 8 * N
+    x = noise(rng, n) + emission(rng, n, 0.2, 0.05, 0) * np.linspace(0, 1, n) ** 2
+    assert covsense.sense(cheap_receiver(x)).detected[-1000:].all()
+
+
+def test_an_even_rise_is_a_signal_until_it_has_lasted(rng):
+    found = covsense.sense(noise(rng, N) * np.where(TIME < 200 * 1024, 1, 3))
+    (event,) = found.events
+    assert event.gain_step and event.stop - event.start == pytest.approx(2**17, rel=0.05)
+    assert found.detected[201:325].all() and found.detected[335:].mean() < 0.02
+
+
+def test_with_a_fixed_gain_it_stays_one(rng):
+    found = covsense.sense(noise(rng, N) * np.where(TIME < 200 * 1024, 1, 3), fixed_gain=True)
+    assert [(e.gain_step, e.stop) for e in found.events] == [(False, N)]
+    assert found.detected[201:].all()
+
+
+def test_a_fall_of_the_gain_hides_nothing(rng):
+    burst = emission(rng, N, 0.2, 0.05, -5) * (TIME // 1024 // 30 == 7)
+    found = covsense.sense((noise(rng, N) + burst) * np.where(TIME < 200 * 1024, 1, 0.1))
+    assert [round(e.frequency, 2) for e in found.events] == [0.2]
+
+
+def test_a_signal_across_0_hz_after_a_strong_one_is_no_tail(rng):
+    x = noise(rng, N) + emission(rng, N, 0.2, 0.05, 20) * (TIME // 50_000 == 3)
+    x += emission(rng, N, 0, 0.008, -8) * (TIME // 100_000 == 2)
+    assert [round(e.frequency, 2) for e in covsense.sense(x).events] == [0.2, 0]
+
+
+def test_channel_sensor_finds_a_weak_carrier_with_a_profile(rng):
+    profile = covsense.NoiseProfile.measure(cheap_receiver(noise(rng, 2 * N)))
+    x = cheap_receiver(noise(rng, N) + emission(rng, N, 0.125, 0, -10))
+    assert covsense.sense_channels(x, 16, noise=profile).occupancy[10] > 0.95
