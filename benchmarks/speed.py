@@ -20,7 +20,7 @@ import numpy as np
 from baselines import PythonBlock
 from gnuradio import blocks, covsense
 from gnuradio.covsense._native import native
-from gnuradio.covsense.simulation import noise
+from gnuradio.covsense.simulation import air, noise
 from gnuradio.covsense.simulation.packets import packet_scene
 from timing import Job, flowgraph_rate, rate, rates
 
