@@ -105,3 +105,10 @@ def test_channel_sensor_gives_the_same_events(rng):
     sent = [Transmission("psk", 50_000, 150_000, k, 0.04, 12) for k in (-0.2, 0.13)]
     x = on_air(rng, N, sent)
     assert covsense.sense_channels(x, 16).events == assert_boxed(x, *sent)
+
+
+def test_clipping_does_not_move_a_wide_signal(rng):
+    sent = Transmission("fsk", 140_000, 160_000, 0.16, 0.14, 51)
+    x = np.clip(on_air(rng, N, [sent]).view(np.float32), -30, 30).view(np.complex64)
+    (event,) = covsense.sense(x).events
+    assert event.frequency == pytest.approx(0.16, abs=0.02) and event.bandwidth < 0.2

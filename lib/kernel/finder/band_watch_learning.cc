@@ -83,13 +83,17 @@ void band_watch::learn()
 //! An even rise of the band that lasts may be the gain's.
 void band_watch::vet_rise()
 {
+    if (d_finder.tracks().empty()) {
+        d_rise = { d_current, 0 };
+        return;
+    }
     const cells means = d_whitened.reshaped(d_grid.bins / 16, 16).colwise().mean();
     std::vector<float> passed;
     for (int b = 0; b < means.size(); ++b)
         if (d_receiver.passband()[(2 * b + 1) * d_grid.bins / 32] > 0)
             passed.push_back(means[b]);
     const float level = passed.empty() ? 1 : quantile_of(passed, 0.3f);
-    if (level < std::sqrt(gain_flutter) || d_finder.tracks().empty()) {
+    if (level < std::sqrt(gain_flutter)) {
         d_rise = { d_current, 0 };
         return;
     }

@@ -3,6 +3,36 @@
 
 namespace gr::covsense::kernel {
 
+namespace {
+
+//! The fewest adjacent values that hold this share of their sum.
+span narrowest(const cells& values, float share)
+{
+    span best{ 0, int(values.size()) }, run;
+    const double needed = share * values.sum();
+    for (double sum = 0; run.high < values.size();)
+        for (sum += values[run.high++]; run.width() > 0 && sum >= needed;
+             sum -= values[run.low++])
+            best = run.width() < best.width() ? run : best;
+    return best;
+}
+
+//! Clipping products can join a wide signal, and must not move its band.
+std::pair<float, float> own_band(const track& signal, const cells& unit)
+{
+    const auto [low, high] = signal.occupied(constants::occupied_share, &unit);
+    if (!signal.clipped)
+        return { low, high };
+    // A hard limiter leaves 8 / pi^2 of the power in place.
+    const span core = narrowest(signal.spectrum(&unit).max(0), 0.78f);
+    const float from = signal.footprint.low + core.low - 0.5f, to = from + core.width();
+    const bool moved = std::abs(from + to - low - high) / 2 >
+                       std::max<float>(core.width() / 4.f, signal.grid.line_width());
+    return moved ? std::pair(from, to) : std::pair(low, high);
+}
+
+} // namespace
+
 float decibels(double ratio)
 {
     return 10 * std::log10(float(std::clamp(ratio, 1e-5, 1e12)));
@@ -29,7 +59,7 @@ event event_book::describe(const track& signal,
 {
     const frame_grid& grid = signal.grid;
     const cells& unit = receiver.unit();
-    const auto [low, high] = signal.occupied(constants::occupied_share, &unit);
+    const auto [low, high] = own_band(signal, unit);
     // The frames widen every band as they do a tone's, and resolve nothing finer than
     // this.
     const float tone = 1.55f * grid.blur, resolved = 0.77f * grid.blur;

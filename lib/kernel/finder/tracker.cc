@@ -78,7 +78,8 @@ void tracker::add_margin(const cells& residual, const leeway& allowed)
 void tracker::forget_expectations()
 {
     d_expected.of(d_open) = 1;
-    d_expected.of(d_skirts) = d_expected.of(d_spill) = 0;
+    d_expected.of(d_skirts).setZero();
+    d_expected.of(d_spill).setZero();
     d_expected = { d_grid.bins, 0 };
 }
 

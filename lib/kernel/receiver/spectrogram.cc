@@ -207,11 +207,14 @@ frame_quality spectrogram::measure(std::int64_t start, float* power)
         simd::mix_powers(
             bins.data(), frame_length, d_samples.channels()[c].weight, c > 0, power);
         if (d_conditioned && quality == frame_quality::good) {
+            // With one channel, the powers are at hand.
+            const auto beside_dc = [](const auto& powers) {
+                return powers.head(half - 2).sum() + powers.tail(half - 3).sum();
+            };
             const float rest =
-                simd::measure_run(bins.data(), half - 16, 0).energy +
-                bins.segment(half - 16, 14).abs2().sum() +
-                bins.segment(half + 3, 13).abs2().sum() +
-                simd::measure_run(bins.data() + half + 16, half - 16, 0).energy;
+                d_states.size() == 1
+                    ? beside_dc(Eigen::Map<const cells>(power, frame_length))
+                    : beside_dc(bins.abs2());
             d_offset = std::max(
                 d_offset, follow_offset(c, bins[half] / dc_gain, rest / frame_length));
         }
