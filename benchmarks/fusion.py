@@ -60,7 +60,8 @@ def gain(rng: np.random.Generator) -> None:
     model, snrs = profiles(rng), np.arange(-21.0, -8)
     found = np.zeros((len(RULES), len(COUNTS), len(snrs)))
     for column, snr in enumerate(snrs):
-        heard = listen(rng, 256, float(snr), model)
+        # Bursts of one window, so that no sensor can gather evidence over many.
+        heard = listen(rng, 8 * 128, float(snr), model, np.arange(8 * 128) % 8 == 7)[7::8]
         found[..., column] = [[share(heard, n, *rule, 0.001) for n in COUNTS] for rule in RULES]
     for (rule, k), curves in zip(RULES, found, strict=True):
         needed = [np.interp(0.9, np.maximum.accumulate(each), snrs) for each in curves]
