@@ -23,8 +23,8 @@ std::pair<float, float> own_band(const track& signal, const cells& unit)
     const auto [low, high] = signal.occupied(constants::occupied_share, &unit);
     if (!signal.clipped)
         return { low, high };
-    // A hard limiter leaves 8 / pi^2 of the power in place.
-    const span core = narrowest(signal.spectrum(&unit).max(0), 0.78f);
+    // A hard limiter leaves 8 / pi^2 of the power in place, with the signal's own skirts.
+    const span core = narrowest(signal.spectrum(&unit).max(0), 0.7f);
     const float from = signal.footprint.low + core.low - 0.5f, to = from + core.width();
     const bool moved = std::abs(from + to - low - high) / 2 >
                        std::max<float>(core.width() / 4.f, signal.grid.line_width());
