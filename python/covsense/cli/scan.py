@@ -12,6 +12,7 @@ from .. import ChannelDetections, ChannelSensor, Detections, Event, Line, Sensor
 from ..radio import LiveSource
 from ..recordings import Recording
 from ..recordings.recording import CHUNK_SAMPLES
+from ..sensing.results import by_start
 from ..stream import Stream
 from .band import BandTally
 
@@ -57,7 +58,7 @@ class Tally:
         self.events += len(events)
         if self.band:
             self.band.add_events(events)
-        return sorted(events, key=lambda event: (event.start, event.frequency))
+        return by_start(events)
 
 
 def chunks_for(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..stream import Stream
-from .results import Detections, Event, Line
+from .results import Detections, Event, Line, by_start
 
 if TYPE_CHECKING:
     from .channels import ChannelDetections
@@ -33,5 +33,5 @@ class EventStream(Stream):
 
     def conclude(self, found: Found) -> Found:
         """What `feed` found in the last samples, with all events ended and in order of start."""
-        events = sorted(found.events + self.finish(), key=lambda e: (e.start, e.frequency))
+        events = by_start(found.events + self.finish())
         return replace(found, events=events, lines=self.lines)

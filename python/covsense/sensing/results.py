@@ -38,6 +38,11 @@ class Event(NamedTuple):
     """An even rise of the band that lasted, and was then taken for a change of gain."""
 
 
+def by_start(events: list[Event]) -> list[Event]:
+    """In order of start, and of frequency where they start together."""
+    return sorted(events, key=lambda event: (event.start, event.frequency))
+
+
 class Line(NamedTuple):
     """A steady tone, weaker than the noise, that may be a carrier or the receiver's own spur."""
 
