@@ -75,10 +75,10 @@ bool kinship::in_skirts(const track& child, const track& parent) const
     const int gap = -bins.shared(parent.footprint);
     const float skirt = bins.of(parent.skirt).mean();
     // What comes and goes within the skirts, and is hardly stronger, is their peaks.
-    if (!child.active() && child.level < (child.longest_pulse <= review_frames ? 4 : 1) *
+    if (child.lost() && child.level < (child.longest_pulse <= review_frames ? 4 : 1) *
                                              skirt_margin * skirt)
         return true;
-    if (child.active() && child.sums.frames < review_frames)
+    if (!child.lost() && child.sums.frames < review_frames)
         return false;
     // Over a long time, something else would pass for its twin sooner or later.
     const bool lobe =
@@ -126,7 +126,7 @@ bool kinship::is_ghost(const track& child, const track& parent) const
                         child.level < capture_ratio * parent.strongest &&
                         child.first >= parent.first - instant &&
                         child.last <= parent.last + instant;
-    if (within && !child.active() &&
+    if (within && child.lost() &&
         (parent.longest_pause > parent.blur() ||
          child.band.width() < 4 * parent.band.width()))
         return true;

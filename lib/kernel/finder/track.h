@@ -52,6 +52,8 @@ struct track {
     void adopt(const track& ghost);
 
     bool active() const { return absence < constants::convincing; }
+    //! It has ended, or something has hidden it for a while.
+    bool lost() const { return !active() || unseen > constants::review_frames; }
     std::int64_t length() const { return last - first + 1; }
     //! Its mean over the frames in which it was on, summed over its band.
     float power() const { return level * band.width(); }

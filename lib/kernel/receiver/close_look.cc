@@ -13,6 +13,8 @@ constexpr int longest = 1 << 15;
 constexpr float tapered = 0.25f;
 //! Ratio to its mean that a bin of noise exceeds once in 3000: more is a tone.
 constexpr float tone = 8;
+//! Share of a repetition under which half of the band takes no part in it.
+constexpr float lopsided = 0.15f;
 
 //! Zeroes the tones in a fine spectrum, and returns their power. Spurs come in pairs, and
 //! with the sidebands of hum, which stand clear as the peaks of a modulation do not.
@@ -32,6 +34,35 @@ float take_tones(cells& excess)
         own.within(all).of(excess) = 0;
     }
     return taken;
+}
+
+//! What each column of a fine spectrum adds to its \p correlation at this lag.
+cells shares_of(const Eigen::ArrayXXf& fine, int lag, cfloat correlation)
+{
+    const auto turns = [&](int count, std::int64_t step) {
+        return Eigen::VectorXcf::NullaryExpr(count, [&, step](Eigen::Index k) {
+            return std::polar(1.f, float(-2 * pi * (k * step % fine.size()) / fine.size()));
+        }).eval();
+    };
+    const Eigen::VectorXcf sums =
+        (fine.matrix().transpose() * turns(fine.rows(), lag))
+            .cwiseProduct(turns(fine.cols(), lag * fine.rows()));
+    const cells along = (sums * std::conj(correlation)).real();
+    return along / along.sum();
+}
+
+//! The least that \p shares sum to in any run that holds half of the \p used bins.
+float least_half(const cells& shares, const cells& used)
+{
+    std::vector<float> sums{ 0 };
+    for (int f = 0; f < used.size(); ++f)
+        if (used[f] > 0)
+            sums.push_back(sums.back() + shares[f]);
+    const int half = int(sums.size()) / 2;
+    float least = 1;
+    for (int f = 0; f + half < int(sums.size()); ++f)
+        least = std::min({ least, sums[f + half] - sums[f], 1 - sums[f + half] + sums[f] });
+    return least;
 }
 
 } // namespace
@@ -128,9 +159,12 @@ float close_look::repetition(const cells& outline,
     fft& transform = d_samples.transform(d_size);
     Eigen::Map<Eigen::ArrayXcf>(transform.in(), d_size) = ratio.reshaped().cast<cfloat>();
     const int shortest = 3 * d_grid.bins / (2 * smoothing);
-    cells lags =
-        Eigen::Map<const Eigen::ArrayXcf>(transform.run() + shortest, d_size / 4).abs2() /
-        std::pow(mean * count, 2);
+    const Eigen::ArrayXcf correlation =
+        Eigen::Map<const Eigen::ArrayXcf>(transform.run() + shortest, d_size / 4) /
+        (mean * count);
+    cells lags = correlation.abs2();
+    int lag = 0;
+    lags.maxCoeff(&lag);
     // A power supply's interference repeats at many lags alike, and a cyclic prefix at
     // one.
     std::array<float, 3> peaks;
@@ -144,10 +178,12 @@ float close_look::repetition(const cells& outline,
     }
     // Real samples' bins come in equal pairs, and the taper makes neighbours alike.
     const float chance = (d_grid.real ? 4 : 1) * 1.2f * (certain - 5) / count;
-    return peaks[0] > std::max(
-                          { noise_correlation * noise_correlation, chance, 3 * peaks[2] })
-               ? std::sqrt(peaks[0])
-               : 0;
+    if (peaks[0] <=
+        std::max({ noise_correlation * noise_correlation, chance, 3 * peaks[2] }))
+        return 0;
+    const cells shares = shares_of(ratio, shortest + lag, correlation[lag]);
+    // What fills the passband repeats all over it, and a weak burst only where it is.
+    return least_half(shares, inner) > lopsided ? std::sqrt(peaks[0]) : 0;
 }
 
 bool close_look::modulated(const cells& outline, float top) const
