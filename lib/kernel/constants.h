@@ -20,6 +20,9 @@ constexpr int instant = 3;
 //! Frames between looks at the tracks as a whole, and between updates of the floor.
 constexpr int review_frames = 8, batch_frames = 16;
 
+//! dB under an edge at which a Hann frame's own leakage lies, two bins from it.
+constexpr float frame_leakage_db = 33;
+
 //! The most frames that two tracks are compared over.
 constexpr int compared = 128;
 
@@ -54,6 +57,8 @@ constexpr float steepest_tilt_db = 30;
 constexpr float narrowest_passband = 0.29f;
 //! dB. A narrower one is the user's filter, and Hamming's window makes that 53 dB deep.
 constexpr float filter_depth_db = 42;
+//! dB. Two levels of a spectrum that are closer than this are one shelf, with its ripple.
+constexpr float shelf_step_db = 6;
 //! Ratio by which a spur's power may wander without being a signal.
 constexpr float line_wander = 4;
 //! Cycles per sample. A zero-IF receiver's own oscillator and flicker noise lie within

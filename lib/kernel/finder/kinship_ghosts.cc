@@ -76,7 +76,7 @@ bool kinship::in_skirts(const track& child, const track& parent) const
     const float skirt = bins.of(parent.skirt).mean();
     // What comes and goes within the skirts, and is hardly stronger, is their peaks.
     if (child.lost() && child.level < (child.longest_pulse <= review_frames ? 4 : 1) *
-                                             skirt_margin * skirt)
+                                          skirt_margin * skirt)
         return true;
     if (!child.lost() && child.sums.frames < review_frames)
         return false;

@@ -40,9 +40,13 @@ float take_tones(cells& excess)
 cells shares_of(const Eigen::ArrayXXf& fine, int lag, cfloat correlation)
 {
     const auto turns = [&](int count, std::int64_t step) {
-        return Eigen::VectorXcf::NullaryExpr(count, [&, step](Eigen::Index k) {
-            return std::polar(1.f, float(-2 * pi * (k * step % fine.size()) / fine.size()));
-        }).eval();
+        return Eigen::VectorXcf::NullaryExpr(
+                   count,
+                   [&, step](Eigen::Index k) {
+                       return std::polar(
+                           1.f, float(-2 * pi * (k * step % fine.size()) / fine.size()));
+                   })
+            .eval();
     };
     const Eigen::VectorXcf sums =
         (fine.matrix().transpose() * turns(fine.rows(), lag))
@@ -61,7 +65,8 @@ float least_half(const cells& shares, const cells& used)
     const int half = int(sums.size()) / 2;
     float least = 1;
     for (int f = 0; f + half < int(sums.size()); ++f)
-        least = std::min({ least, sums[f + half] - sums[f], 1 - sums[f + half] + sums[f] });
+        least =
+            std::min({ least, sums[f + half] - sums[f], 1 - sums[f + half] + sums[f] });
     return least;
 }
 

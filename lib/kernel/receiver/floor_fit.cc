@@ -2,8 +2,7 @@
 #include "floor_fit.h"
 
 #include "../spectrum/spectrum.h"
-
-#include <optional>
+#include "passband.h"
 
 namespace gr::covsense::kernel {
 
@@ -13,99 +12,6 @@ using namespace constants;
 
 //! Standard deviations that chance is not expected to reach anywhere in a fit.
 constexpr float unlikely = 4.7f;
-
-float db(float ratio) { return 10 * std::log10(ratio); }
-cells in_db(const cells& power) { return power.max(1e-37f).log() * float(10 / M_LN10); }
-float from_db(float level) { return std::pow(10.f, level / 10); }
-
-//! Where the noise floor lies, and how far to each side of 0 Hz it reaches.
-struct passband {
-    float level_db;
-    int reach;
-};
-
-//! The level at each distance from 0 Hz, on whichever side it is lower.
-cells folded(const cells& level)
-{
-    const int half = int(level.size()) / 2;
-    return level.tail(half).min(level.segment(1, half).reverse());
-}
-
-//! The level just past where a folded spectrum falls from about \p top within a few bins,
-//! somewhere before \p end, as only a signal made by an FFT does.
-std::optional<passband> foot_of_cliff(const cells& level, int end, float top, float least)
-{
-    constexpr int side = 4, apart = 2, around = 16;
-    for (int d = around + side; d < std::min<int>(end, level.size() - around - side);
-         ++d) {
-        const auto fall = [&](int gap) {
-            return level.segment(d - gap - side, side).mean() -
-                   level.segment(d + gap, side).mean();
-        };
-        // A Hann frame itself leaks 33 dB down.
-        if (level.segment(d - apart - side, side).mean() > top - 6 &&
-            level.segment(d + around, side).mean() < top - 6 &&
-            fall(apart) > std::clamp(0.7f * fall(around), least, 33.f))
-            return passband{ level.segment(d + around, side).mean(), d + around };
-    }
-    return {};
-}
-
-//! The floor is the lowest shelf that is not a filter's stopband.
-passband
-find_passband(const cells& power, float frames, const frame_grid& grid, bool any_shelf)
-{
-    const cells plain =
-        without_peaks(smoothed(power, grid.bins_in(0.02 / std::sqrt(frames), 3)),
-                      grid.bins_in(0.025, 2 * grid.line_width()));
-    const int width = grid.bins_in(0.03 / std::sqrt(std::min(frames, 16.f)));
-    const cells level = folded(in_db(smoothed(plain, width)));
-    const cells sharp = folded(in_db(power));
-    const float scatter = 4 * db(gamma_quantile(grid.dof(frames, 2 * width), 1));
-    int peak = 0;
-    const float top = level.maxCoeff(&peak);
-
-    passband best{ top, peak };
-    const bool resolves_cliffs = grid.bins >= frame_length / 2 && frames >= 4;
-    const auto cliff_before = [&](int end, float depth) {
-        const float chance = ripple_db + db(gamma_quantile(grid.dof(frames, 4), 8));
-        return resolves_cliffs
-                   ? foot_of_cliff(
-                         sharp, end, top, std::min(30.f, std::max(depth / 3, chance)))
-                   : std::nullopt;
-    };
-    for (int d = peak; d < level.size(); d += grid.bins_in(0.004)) {
-        const int length =
-            std::min<int>(std::max(grid.bins_in(0.03, 2), d * 3 / 10), level.size() - d);
-        const auto shelf = level.segment(d, length);
-        const float mean = shelf.mean();
-        if (length < grid.bins_in(0.02) || mean >= best.level_db ||
-            shelf.maxCoeff() - shelf.minCoeff() >
-                ripple_db + scatter + steepest_tilt_db * length / grid.bins)
-            continue;
-        // Far under a shelf that a signal stands on, there is only a filter's stopband.
-        if (best.level_db < top - 6 && best.level_db - mean > filter_depth_db)
-            continue;
-        const bool plausible =
-            d <= narrowest_passband * grid.bins && top - mean < filter_depth_db;
-        // A sharp filter's stopband is deep, and goes on falling.
-        const auto rest =
-            level.segment(d, std::max<int>(length, level.size() * 4 / 5 - d));
-        const bool floor_like =
-            top - mean < filter_depth_db ||
-            (4 * rest.size() > level.size() &&
-             rest.maxCoeff() - rest.minCoeff() < 3 * ripple_db + scatter);
-        if (plausible || any_shelf || (floor_like && cliff_before(d, top - mean)))
-            best = { mean, d };
-    }
-    // A signal may end within the receiver's roll-off, which leaves no shelf.
-    if (const auto foot = cliff_before(level.size(), filter_depth_db);
-        foot && best.level_db > top - 6 && top - foot->level_db < filter_depth_db - 6)
-        best = *foot;
-    while (best.reach < level.size() && level[best.reach] > best.level_db - 6)
-        ++best.reach;
-    return best;
-}
 
 //! Whether a run rises by more than \p needed, beyond what a tilt gives, from both its
 //! ends. A passband's edge makes one end of a tilt steep too.
@@ -267,18 +173,11 @@ floor_fit fit_floor(const mean_spectrum& spectrum,
         const cells shortfall = -chance(-1.5f),
                     needed = ripple + shortfall + chance(unlikely);
         each_run(rise > shortfall / 2 + ripple / 6, [&](span run) {
-            // The passband is a hump too, but has no cliff of its own.
-            const auto has_cliff = [&] {
-                const float top = quantile_of(cells(needed_for_passband.of(level)), 0.5f),
-                            height = top - band.level_db;
-                return height > 2 * ripple && height < filter_depth_db &&
-                       foot_of_cliff(folded(in_db(spectrum.power)),
-                                     grid.bins,
-                                     top,
-                                     std::max(6.f, height / 3));
-            };
+            // The passband is a hump too, once nothing stands on it any more.
             if (run.shared(needed_for_passband) == needed_for_passband.width() &&
-                !narrow && !no_passband && !has_cliff())
+                !narrow && !no_passband &&
+                !(band.under_cliff && quantile_of(cells(needed_for_passband.of(level)),
+                                                  0.5f) > band.level_db + 2 * ripple))
                 return;
             // What is left under a signal that was taken away is that signal's foot.
             const bool is_foot = 2 * run.of(fit.covered).count() > run.width() &&
