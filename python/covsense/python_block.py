@@ -6,7 +6,7 @@ from __future__ import annotations
 import gc
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -158,29 +158,6 @@ class StreamSink(LargeBuffers, Publisher, gr.basic_block):
     def stop(self) -> bool:
         self.conclude()
         return super().stop()
-
-
-class Ticker:
-    """Calls a function at intervals, from a thread that lasts from `start` to `stop`."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._stopped = threading.Event()
-        self._thread: threading.Thread | None = None
-
-    def start(self, tick: Callable[[], None]) -> None:
-        def run() -> None:
-            while not self._stopped.wait(self._seconds):
-                tick()
-
-        self._stopped.clear()
-        self._thread = threading.Thread(target=run, daemon=True)
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopped.set()
-        if self._thread:
-            self._thread.join()
 
 
 def to_message(fields: dict[str, Any]) -> Any:

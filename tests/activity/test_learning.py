@@ -91,3 +91,10 @@ def test_a_ninth_transmitter_is_reported():
     signatures = learn_signatures(scene_of(*radios, samples=2**20).samples)
     assert signatures.crowded
     assert len(signatures.spectra) == 8
+
+
+def test_the_product_of_clipping_is_no_transmitter():
+    radios = (Transmitter("qpsk", 64, frequency, duty=0.2) for frequency in (0.07, -0.37))
+    scene = scene_of(*radios)
+    x = scene.samples + 30 * (scene.on * scene.waves).sum(axis=0)
+    check(scene, np.clip(x.view(x.real.dtype), -25, 25).view(x.dtype), 0.95)

@@ -94,3 +94,20 @@ def test_a_standing_signals_sharp_edges_do_not_make_the_users_filter_one(seed):
     x = noise(rng, 2 * N) + emission(rng, 2 * N, 0, rng.uniform(0.1, 0.25), rng.uniform(10, 20))
     (event,) = covsense.sense(signal.lfilter(signal.firwin(101, 0.33, fs=1), 1, x)).events
     assert event.bandwidth < 0.3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_repeats_in_a_part_of_the_band_does_not_make_all_of_it_a_signal(seed):
+    rng = np.random.default_rng(seed)
+    echo = emission(rng, N + 300, 0.25, 0.15, -12)
+    x = noise(rng, N) + echo[300:] + echo[:-300]
+    x += emission(rng, N, -0.2, 0.05, 0) * (abs(TIME - 170 * W) < 10 * W)
+    events = covsense.sense(x).events
+    assert max(each.bandwidth for each in events) < 0.25
+    assert sum(abs(each.frequency + 0.2) < 0.01 for each in events) == 1
+
+
+@pytest.mark.parametrize("seed", [19, 87, 124])
+def test_an_edge_that_a_signals_skirts_come_to_hide_is_no_event(seed):
+    rng = np.random.default_rng(seed)
+    assert len(covsense.sense(noise(rng, N) + emission(rng, N, 0.13, 0.09, 20)).events) == 1

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import storage
 from .._native import native
+from .always_on import CONVINCING, doubts, evidence_of_absence, on_with_hindsight
 from .features import check_slots, one_channel, slot_spectra
 
 MAX_TRANSMITTERS = 8
 MAX_COMPONENTS: int = native.max_components
-_DOUBT = 5  # standard deviations
 
 
 class Split(NamedTuple):
@@ -93,19 +93,36 @@ class Signatures:
         A transmitter is on if it fills half of the slot. Bad slots read all off.
         """
         spectra, moments = self._features(x)
-        return self._unpack(self._model().decode(spectra, moments), spectra)
+        active = self._unpack(self._model().decode(spectra, moments))
+        for m, evidence in self._absences(spectra, active):
+            active[m] = on_with_hindsight(evidence)
+        return active
 
-    def decide(self, x: ArrayLike, previous: ArrayLike) -> NDArray[np.bool_]:
+    def decide(
+        self, x: ArrayLike, previous: ArrayLike, doubt: NDArray[np.float64] | None = None
+    ) -> NDArray[np.bool_]:
         """As `decode`, but without looking ahead, so a stream may be cut at any slot.
 
-        `previous` has the decisions of the slot before x, one for each transmitter.
+        `previous` has the decisions of the slot before x, one for each transmitter. In `doubt`,
+        which starts as one 0 for each, evidence is gathered from call to call that one that was
+        always on has ended. Without it, a single slot has to show that.
         """
         before = np.asarray(previous, bool)
-        if before.shape != (len(self.spectra),):
-            raise ValueError(f"previous has shape {before.shape}: must be ({len(self.spectra)},)")
+        for name, values in (("previous", before), ("doubt", before if doubt is None else doubt)):
+            if np.shape(values) != (len(self.spectra),):
+                raise ValueError(
+                    f"{name} has shape {np.shape(values)}: must be ({len(self.spectra)},)"
+                )
         mask = sum(1 << int(m) for m in np.flatnonzero(before & ~self.always_on))
         spectra, moments = self._features(x)
-        return self._unpack(self._model().decide(spectra, moments, mask), spectra)
+        active = self._unpack(self._model().decide(spectra, moments, mask))
+        for m, evidence in self._absences(spectra, active):
+            gathered = evidence
+            if doubt is not None and len(evidence):
+                gathered = doubts(evidence, doubt[m])
+                doubt[m] = gathered[-1]
+            active[m] = (gathered <= CONVINCING) & np.isfinite(evidence)
+        return active
 
     def save(self, path: storage.PathLike) -> None:
         fields = {
@@ -138,7 +155,7 @@ class Signatures:
 
     def _model(self) -> Any:
         return native.ActivityModel(
-            self.floor + self.spectra[self.always_on].sum(axis=0),
+            self._steady,
             self.components,
             self.owners,
             [(split.cumulants.tolist(), split.spread) for split in self.splits],
@@ -150,20 +167,20 @@ class Signatures:
         moments = band_moments(whole_slots(samples, self.slot), self.splits)
         return slot_spectra(samples, self.slot, self.bins), moments
 
-    def _unpack(self, masks: NDArray[np.uint8], spectra: NDArray[np.float32]) -> NDArray[np.bool_]:
-        active = (masks >> np.arange(len(self.spectra))[:, np.newaxis]) & 1 == 1
-        for m in np.flatnonzero(self.always_on):
-            active[m] = self._is_still_on(self.spectra[m], spectra)
-        return active
+    def _unpack(self, masks: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        return (masks >> np.arange(len(self.spectra))[:, np.newaxis]) & 1 == 1
 
-    def _is_still_on(self, carrier: NDArray[Any], spectra: NDArray[Any]) -> NDArray[np.bool_]:
-        """Unless its bins have lost half of its power, beyond doubt and beyond the rest's loss."""
-        expected = self.floor + self.spectra[self.always_on].sum(axis=0)
-        share, ratios = carrier / expected, spectra / expected
-        weights = share / max(share.sum(), 1e-30)
-        spread = np.sqrt(2 * weights @ weights * self.bins / self.slot)
-        least = min(1 - weights @ share / 2, np.exp(-_DOUBT * spread))
-        return ratios @ weights >= least * np.minimum(np.median(ratios, axis=1), 1)
+    def _absences(
+        self, spectra: NDArray[Any], active: NDArray[np.bool_]
+    ) -> Iterator[tuple[int, NDArray[np.float64]]]:
+        """Each always-on transmitter, and the evidence in each slot that it has ended."""
+        for m in np.flatnonzero(self.always_on).tolist():
+            others = active[~self.always_on].T @ self.spectra[~self.always_on]
+            yield m, evidence_of_absence(spectra, self.spectra[m], self._steady, others, self.slot)
+
+    @property
+    def _steady(self) -> NDArray[np.float64]:
+        return self.floor + self.spectra[self.always_on].sum(axis=0)
 
 
 def _powers(name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -6,13 +6,14 @@ from __future__ import annotations
 import collections
 import itertools
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import storage
+from ..threads import Worker
 from ..writing import check_target
 from .estimate import check_method, learn
 from .features import check_slots, one_channel, slot_spectra
@@ -80,7 +81,7 @@ class Tracker:
         )
         if save is not None:
             check_target(save)
-        self._worker: ThreadPoolExecutor | None = None
+        self._worker = Worker("covsense-learning")
         self._samples = np.zeros((_HISTORY, slot), np.complex64)  # both indexed by slot % _HISTORY
         self._masks = np.zeros(_HISTORY, np.uint8)
         self._now = 0
@@ -106,10 +107,8 @@ class Tracker:
         self._report_packets(np.zeros(1, np.uint8))
 
     def rest(self) -> None:
-        """Ends the learning thread, once it has done what it was given. More samples restart it."""
-        if self._worker:
-            self._worker.shutdown()
-            self._worker = None
+        """Waits for the learning that has been begun."""
+        self._worker.wait()
 
     def take_reports(self) -> list[Report]:
         reports, self._reports = self._reports, []
@@ -134,6 +133,7 @@ class Tracker:
 
     def _begin(self) -> None:
         self._roster = Roster(self._retire)
+        self._doubt: NDArray[np.float64] = np.zeros(0)
         self._origin = self._now
         self._jobs: collections.deque[tuple[int, Future[Any]]] = collections.deque()
         self._schedule = self._learning_times()
@@ -152,7 +152,6 @@ class Tracker:
     def _attend_to_learning(self) -> None:
         if self._now == self._next_learning:
             rows = np.arange(max(self._origin, self._now - _HISTORY), self._now) % _HISTORY
-            self._worker = self._worker or ThreadPoolExecutor(1, "covsense-learning")
             job = self._worker.submit(self._study, self._samples[rows].ravel(), self._masks[rows])
             self._jobs.append((self._now + self._delay, job))
             self._next_learning = next(self._schedule)
@@ -173,9 +172,12 @@ class Tracker:
         return signatures, both / np.maximum(either, 1), active.mean(axis=1)
 
     def _adopt(self, new: Signatures, agreement: Any, duty_cycles: Any) -> None:
+        doubts = dict(zip(self._roster.numbers, self._doubt, strict=True))
         for number in self._roster.adopt(new, self._now, agreement):
+            doubts.pop(number, None)
             self._end_packet(number, self._now)
             self._reports.append({"event": "retired", "transmitter": number})
+        self._doubt = np.array([doubts.get(number, 0.0) for number in self._roster.numbers])
         for m, (number, spectrum) in enumerate(
             zip(self._roster.numbers, new.spectra, strict=False)
         ):
@@ -193,7 +195,7 @@ class Tracker:
         numbers = self._roster.numbers
         if self.signatures is not None:
             previous = np.array([number in self._started for number in numbers], bool)
-            active = self.signatures.decide(slots.ravel(), previous)
+            active = self.signatures.decide(slots.ravel(), previous, self._doubt)
             masks[:] = (1 << np.array(numbers, int)) @ active
             # A slot with a transmitter on was judged, so only the silent ones need a look.
             valid[:] = masks > 0

@@ -14,7 +14,8 @@ from gnuradio import gr
 
 from .._checks import as_choice
 from .._native import native
-from ..python_block import Facts, MessageSink, Publisher, TagReader, Ticker, keep_alive, to_message
+from ..python_block import Facts, MessageSink, Publisher, TagReader, keep_alive, to_message
+from ..threads import Ticker
 from .fuser import Decision, Fuser
 from .host_clock import HostClock
 from .report import MAX_BYTES, split_stream

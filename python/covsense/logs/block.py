@@ -10,8 +10,9 @@ from typing import Any
 import pmt
 from gnuradio import gr
 
-from ..python_block import MessageSink, Ticker
+from ..python_block import MessageSink
 from ..storage import PathLike
+from ..threads import Ticker
 from .log_file import BACKLOG, LogFile
 from .open_events import LASTING, OpenEvents
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from ..features import one_channel, slot_spectra
 from ..signatures import MAX_TRANSMITTERS, Signatures, whole_slots
 from .carriers import MOST_SAMPLES, find_carrier
-from .floor import moving_floor
 from .linking import link
+from .receiver import receivers_own
 from .selection import QUIET_SLOTS, has_many_copies, select, with_free_gains
 from .twins import split_twins
 
@@ -38,7 +38,7 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     fit, splits, twins = split_twins(fit, slots, unit)
     if not twins:
         fit = with_free_gains(fit)
-    groups = link(fit, twins, moving_floor(fit))
+    groups = link(fit, twins, receivers_own(fit, slots))
     transmitters = [(fit.mean_spectrum(np.add(group, 1)), group) for group in groups]
 
     floor = fit.rows[0]
