@@ -105,8 +105,9 @@ void band_watch::vet_rise()
         return;
     }
     // What was found to be a signal is one for as long as its level holds.
+    const bool surveyed = d_receiver.learns() && d_run_from <= d_band_from;
     if (d_rise.vetted == 0 && d_rise.from < d_run_from + review_frames &&
-        d_receiver.modulated())
+        (surveyed || d_receiver.modulated()))
         d_rise.vetted = level;
     if (d_rise.vetted > 0 && std::abs(std::log(level / d_rise.vetted)) > M_LN2 * 1.5)
         d_rise = { d_current, 0 };

@@ -150,6 +150,13 @@ bool kinship::is_ghost(const track& child, const track& parent) const
         return true;
     const float near = slack(child, parent) + 1;
     const bool stops = !child.active() && std::abs(child.last - parent.last) <= near;
+    // Independent signals do not end as one, least of all so unequal or so placed.
+    if (stops && std::abs(child.last - parent.last) < instant && !parent.active() &&
+        !parent.on_at_end && !child.standing && child.sums.frames >= 2 * review_frames &&
+        ((weaker > image_ratio && 2 * child.length() > parent.length()) ||
+         (weaker > 4 && parent.main.width() < d_grid.bins / 16 &&
+          at_clipping_harmonic(child, parent))))
+        return true;
     // A receiver's square law puts a signal's envelope at 0 Hz.
     if (weaker > 4 && !child.active() && !child.standing &&
         std::abs(d_grid.frequency(child.main.centre())) < 2 * offset_zone &&
