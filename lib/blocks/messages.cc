@@ -11,7 +11,7 @@ pmt::pmt_t dictionary(const std::vector<std::pair<const char*, pmt::pmt_t>>& ent
     pmt::pmt_t message = pmt::make_dict();
     for (auto entry = std::rbegin(entries); entry != std::rend(entries); ++entry)
         if (entry->second)
-            message = pmt::dict_add(message, pmt::intern(entry->first), entry->second);
+            message = pmt::acons(pmt::intern(entry->first), entry->second, message);
     return message;
 }
 

@@ -23,6 +23,8 @@ constexpr int review_frames = 8, batch_frames = 16;
 //! dB under an edge at which a Hann frame's own leakage lies, two bins from it.
 constexpr float frame_leakage_db = 33;
 
+//! Frames between looks at the skirts of a strong track that is well known.
+constexpr int skirt_stride = 4;
 //! The most frames that two tracks are compared over.
 constexpr int compared = 128;
 
@@ -75,7 +77,7 @@ constexpr float flicker_range = 4;
 //! Frames that the gain and the floor are means of. The floor is then good to 2 %.
 constexpr int gain_memory = 32, floor_memory = 2048;
 //! Once it has filled that memory, the floor learns from one batch in this many.
-constexpr int settled_batches = 4;
+constexpr int settled_batches = 8;
 //! The gain is the median over this many parts of the band.
 constexpr int gain_bands = 16;
 //! After a step of the gain, the floor's broad shape is measured anew over this many.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "correlator.h"
 
+#include "../simd/cells.h"
+
 #include <gnuradio/covsense/kernel/geometry.h>
 
 #include <array>
@@ -9,14 +11,25 @@ namespace gr::covsense::kernel {
 
 namespace {
 
-constexpr int spectra_per_flush = 256;
+constexpr int blocks_per_flush = 128;
+
+//! The samples at each end of a block that its lags reach across.
+int seam_for(int lags) { return power_of_two_from(std::max(lags, simd::widest)); }
+
+int block_for(int lags, std::int64_t window)
+{
+    const int wanted = std::max(512, 8 * seam_for(lags));
+    return std::max(seam_for(lags),
+                    power_of_two_from(std::min<std::int64_t>(wanted, window)));
+}
 
 //! Compares rough costs in nanoseconds per sample and channel.
 bool fft_is_cheaper(int channels, int lags, std::int64_t window, bool real)
 {
-    const double direct = channels * lags / (real ? 5.5 : 1.7) / simd::vector_floats();
-    const double transforms =
-        1.9 + 0.3 * channels + 4.0 * channels * std::max(lags, 256) / window;
+    const double direct = channels * lags / (real ? 5.5 : 1.5) / simd::vector_floats();
+    const double block = block_for(lags, window);
+    const double transforms = 1.3 + 0.2 * channels + 5 * seam_for(lags) / block +
+                              (0.7 + 1.5 * channels) * block / window;
     return lags > 1 && transforms < direct;
 }
 
@@ -29,10 +42,9 @@ correlator::correlator(int channels, int lags, std::int64_t window, bool real)
         d_run = channels <= 8 ? 2048 : 1024;
     } else if (d_pitch = round_up(lags, simd::lag_tile);
                fft_is_cheaper(channels, lags, window, real)) {
-        d_run = power_of_two_from(std::max(lags, 128));
-        d_fft.emplace(2 * d_run);
-        d_rows = simd::plane_buffer(2 * channels, 2 * d_run);
-        d_spectra = simd::plane_buffer(channels * channels, 2 * d_run);
+        d_run = block_for(lags, window);
+        d_blocks.emplace(channels, d_run, false);
+        d_seams.emplace(channels, 2 * seam_for(lags), true);
     } else {
         // Two rows of a run stay in the first-level cache.
         d_run = channels == 1 ? 2048 : 1024;
@@ -46,7 +58,7 @@ void correlator::run(const float* const* rows)
     std::fill(d_sums.begin(), d_sums.end(), 0);
     if (d_pitch == 1)
         sum_channels(rows);
-    else if (d_fft)
+    else if (d_blocks)
         sum_spectra(rows);
     else
         sum_lags(rows);
@@ -99,58 +111,49 @@ void correlator::sum_lags(const float* const* rows)
     }
 }
 
-//! The spectrum of the run that starts at \p from, padded to twice its length.
-void correlator::transform(const float* row, std::int64_t from, simd::planes to)
+//! As complex samples, and zeros past the window's end.
+void correlator::copy(const float* row, std::int64_t from, int count, cfloat* to) const
 {
-    if (from >= d_window)
-        return simd::zero(to, 2 * d_run);
-    const int count = int(std::min<std::int64_t>(d_run, d_window - from));
-    Eigen::Map<Eigen::ArrayXcf> in(d_fft->in(), d_run);
-    if (d_real)
-        in.head(count) =
-            Eigen::Map<const Eigen::ArrayXf>(row + from, count).cast<cfloat>();
-    else
-        in.head(count) = Eigen::Map<const Eigen::ArrayXcf>(
-            reinterpret_cast<const cfloat*>(row) + from, count);
-    in.tail(d_run - count) = 0;
-    simd::split(reinterpret_cast<const float*>(d_fft->run()), 2 * d_run, to);
+    const int inside = int(std::clamp<std::int64_t>(d_window - from, 0, count));
+    if (inside > 0 && d_real)
+        std::copy_n(row + from, inside, to);
+    else if (inside > 0)
+        simd::copy(row + 2 * from, 2 * inside, reinterpret_cast<float*>(to));
+    std::fill(to + inside, to + count, 0.f);
 }
 
-void correlator::flush_spectra()
+// A circular correlation pairs a block's tail with its own head, where the next block's
+// belongs. So the tail's correlation with the difference of the two heads is added.
+void correlator::add_seam(const float* const* rows, std::int64_t from)
 {
-    const int size = 2 * d_run;
-    for (int pair = 0; pair < d_channels * d_channels; ++pair) {
-        // Conjugating before and after turns the forward transform into the inverse.
-        const simd::planes spectrum = d_spectra.view().row(pair);
-        for (int f = 0; f < size; ++f)
-            d_fft->in()[f] = cfloat(spectrum.re[f], -spectrum.im[f]) * (1.f / size);
-        const cfloat* lags = d_fft->run();
-        for (int k = 0; k < d_lags; ++k)
-            d_sums[pair * d_pitch + k] +=
-                cdouble(lags[k].real(), d_real ? 0 : -lags[k].imag());
+    const int reach = d_seams->size() / 2;
+    Eigen::Map<Eigen::ArrayXcf> first(d_seams->block(), reach),
+        second(first.data() + reach, reach);
+    for (int c = 0; c < d_channels; ++c) {
+        copy(rows[c], from, reach, first.data());
+        copy(rows[c], from + d_run, reach, second.data());
+        second -= first;
+        first.setZero();
+        d_seams->take(c);
+        copy(rows[c], from + d_run - reach, reach, first.data());
+        second.setZero();
+        d_seams->take(d_channels + c);
     }
-    std::fill_n(d_fft->in(), size, 0);
-    d_spectra.clear();
+    d_seams->add();
 }
 
 void correlator::sum_spectra(const float* const* rows)
 {
-    simd::planes now = d_rows.view(), next = now.row(d_channels);
-    for (int c = 0; c < d_channels; ++c)
-        transform(rows[c], 0, now.row(c));
-    for (std::int64_t stop = d_run; stop - d_run < d_window; stop += d_run) {
-        for (int a = 0; a < d_channels; ++a) {
-            transform(rows[a], stop, next.row(a));
-            for (int b = 0; b < d_channels; ++b)
-                simd::add_cross_spectrum(now.row(a),
-                                         next.row(a),
-                                         now.row(b),
-                                         2 * d_run,
-                                         d_spectra.view().row(a * d_channels + b));
+    for (std::int64_t from = 0, done = 1; from < d_window; from += d_run, ++done) {
+        for (int c = 0; c < d_channels; ++c) {
+            copy(rows[c], from, d_run, d_blocks->block());
+            d_blocks->take(c);
         }
-        std::swap(now, next);
-        if (stop >= d_window || stop / d_run % spectra_per_flush == 0)
-            flush_spectra();
+        d_blocks->add();
+        add_seam(rows, from);
+        if (from + d_run >= d_window || done % blocks_per_flush == 0)
+            for (circular_sums* each : { &*d_blocks, &*d_seams })
+                each->flush(d_lags, d_pitch, d_real, d_sums.data());
     }
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "../algebra/fft.h"
-#include "../simd/plane_buffer.h"
+#include "circular_sums.h"
 
 #include <optional>
 
@@ -34,8 +33,8 @@ private:
     void sum_channels(const float* const* rows);
     void load(const float* const* rows, std::int64_t from, int count);
     void sum_lags(const float* const* rows);
-    void transform(const float* row, std::int64_t from, simd::planes to);
-    void flush_spectra();
+    void copy(const float* row, std::int64_t from, int count, cfloat* to) const;
+    void add_seam(const float* const* rows, std::int64_t from);
     void sum_spectra(const float* const* rows);
 
     const int d_channels, d_lags;
@@ -43,8 +42,8 @@ private:
     const std::int64_t d_window;
     const bool d_real;
     int d_run; //!< samples summed at a time
-    std::optional<fft> d_fft;
-    simd::plane_buffer d_rows, d_spectra;
+    std::optional<circular_sums> d_blocks, d_seams;
+    simd::plane_buffer d_rows;
     std::vector<cdouble> d_sums;
 };
 

@@ -81,7 +81,9 @@ void band_watch::feed(const float* const* rows,
         d_offsets[d_next % d_offsets.size()] = d_spectrogram->offset();
         if (d_next == d_run_from)
             d_leading = d_samples->power(start - d_grid.hop, d_grid.length, 1);
+        d_samples->prepare(d_grid.hop);
         take_frame(out);
+        d_frames.prepare(d_next);
     }
 }
 

@@ -2,6 +2,8 @@
 // What the finder leaves, as the receiver model gets it.
 #include "band_watch.h"
 
+#include "../simd/cells.h"
+
 namespace gr::covsense::kernel {
 
 using namespace constants;
@@ -79,8 +81,11 @@ void band_watch::learn()
             if (d_grid.real)
                 weights.segment(1, d_grid.dc() - 1) =
                     weights.tail(d_grid.dc() - 1).reverse();
-            quiet.power += d_frames[t] * weights;
-            quiet.frames += weights;
+            simd::tally(d_frames[t].data(),
+                        weights.data(),
+                        d_grid.bins,
+                        quiet.power.data(),
+                        quiet.frames.data());
         }
     quiet.power /= quiet.frames.max(1);
     d_receiver.learn(quiet);

@@ -60,7 +60,8 @@ float kinship::fast_correlation(span a,
         16,
         power_of_two_from(
             int(4 * d_grid.bins / std::max(1.f, std::abs(a.centre() - b.centre())))));
-    if (!d_samples || size >= d_grid.bins)
+    // Keying that fast makes each band as wide as the other.
+    if (!d_samples || size >= d_grid.bins || ratio_of(a.width(), b.width()) > 4)
         return 0;
     const interval samples = d_grid.samples(first, last);
     const std::int64_t from = std::max(samples.start, d_samples->held().start);

@@ -31,6 +31,7 @@ track::track(const frame_grid& grid, span band, std::int64_t first)
       main(band),
       footprint(band),
       reach(band),
+      spilt(band),
       first(first),
       last(first - 1),
       sums(grid.bins),
@@ -56,8 +57,12 @@ void track::extend(std::int64_t from, std::int64_t to)
 }
 
 // A CUSUM test. Frames wait until their evidence has made up for those before.
-void track::observe(
-    std::int64_t frame, const cells& excess, const cells& seen, float noise, float margin)
+void track::observe(std::int64_t frame,
+                    span tallied,
+                    const cells& excess,
+                    const cells& seen,
+                    float noise,
+                    float margin)
 {
     const float bins = band.of(seen).sum(),
                 mean = (band.of(excess) * band.of(seen)).sum() / bins;
@@ -67,11 +72,12 @@ void track::observe(
     const bool on = absence <= 0;
     if (absence < convincing) {
         tally& into = on ? sums : pending;
-        simd::tally(&excess[reach.low],
-                    &seen[reach.low],
-                    reach.width(),
-                    &into.excess[reach.low],
-                    &into.seen[reach.low]);
+        const int low = tallied.low;
+        simd::tally(&excess[low],
+                    &seen[low],
+                    tallied.width(),
+                    &into.excess[low],
+                    &into.seen[low]);
         ++into.frames;
     }
     absence = std::clamp(absence, 0.f, convincing);
@@ -100,7 +106,9 @@ void track::expect(std::int64_t frame, float mean)
     // Whatever else is in its band now, its own skirts cannot have grown by more.
     now = drowned ? strongest : std::max(mean, 0.f);
     skirt_scale = onset ? now / level : std::max(strength, now / level);
-    reach.of(spill) = reach.of(skirt) * (skirt_margin * skirt_scale);
+    const span leaking = has_ghosts ? reach : footprint, written = spilt.joined(leaking);
+    written.of(spill) = written.of(skirt) * (skirt_margin * skirt_scale);
+    spilt = leaking;
     const float most = 1 + std::max(now, before),
                 least = standing && onset ? most : 1 + std::min(now, before);
     if ((onset && !standing) ||
@@ -113,6 +121,7 @@ void track::expect(std::int64_t frame, float mean)
             ((bin - band.centre()).abs() - band.width() / 2.f + 1).max(1);
         reach.of(spill) += click * band.width() / (distance * (distance + band.width()));
         band.of(spill) = 0;
+        spilt = reach;
     }
     before = now;
     expected_at_hand = true;

@@ -27,8 +27,10 @@ struct tally {
 struct track {
     track(const frame_grid& grid, span band, std::int64_t first);
 
-    //! Adds a frame's \p excess, in the bins where \p seen is 1, and decides if it is on.
+    //! Adds a frame's \p excess in \p tallied, weighted by \p seen, and decides if it is
+    //! on.
     void observe(std::int64_t frame,
+                 span tallied,
                  const cells& excess,
                  const cells& seen,
                  float noise,
@@ -72,6 +74,7 @@ struct track {
     span main;      //!< the middle four fifths of its power
     span footprint; //!< that and the skirts that fall away from it
     span reach;     //!< the bins that are tallied
+    span spilt;     //!< outside which its skirt and spill are 0 in the latest frame
     std::int64_t first, last;
     tally sums, pending;
     cells profile; //!< the mean excess in each bin

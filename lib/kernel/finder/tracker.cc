@@ -58,9 +58,12 @@ void tracker::add(const cells& whitened, const leeway& allowed)
 {
     ++d_latest;
     take_out_tracks(whitened);
+    d_residuals.prepare(d_latest + 1);
     search(allowed);
-    if (!d_tracks.empty())
-        follow(whitened, allowed.margin);
+    if (d_tracks.empty())
+        return;
+    d_excesses.prepare(d_latest + 1);
+    follow(whitened, allowed.margin);
 }
 
 void tracker::add_margin(const cells& residual, const leeway& allowed)
@@ -89,14 +92,14 @@ void tracker::take_out_tracks(const cells& whitened)
     for (track& each : d_tracks)
         if (each.active() && each.unseen == 0) {
             each.expect(d_latest, each.band.of(whitened).mean() - 1);
-            const int low = each.reach.low;
+            const int low = each.spilt.low;
             simd::add_leakage({ &each.skirt[low], &each.spill[low] },
-                              each.reach.width(),
+                              each.spilt.width(),
                               each.skirt_scale,
                               &d_skirts[low],
                               &d_spill[low]);
             each.footprint.of(d_open) = 0;
-            d_expected = d_expected.joined(each.reach);
+            d_expected = d_expected.joined(each.spilt);
         }
     auto residual = d_residuals[d_latest];
     plain(d_latest) = d_expected.width() <= 0;
@@ -296,7 +299,12 @@ void tracker::mark_visible(const track& each, span bins)
 
 void tracker::observe(track& each, const cells& whitened, float margin)
 {
-    const span band = each.band, reach = each.active() ? each.reach : band;
+    // The skirts of what is strong and well known need only a look now and then.
+    const int stride =
+        each.sums.frames >= 4 * review_frames && each.level > 4 ? skirt_stride : 1;
+    const span band = each.band, reach = each.active() && each.sums.frames % stride == 0
+                                             ? each.reach
+                                             : band;
     mark_visible(each, reach);
     // What others spill and cover raises the noise that it is judged against.
     const float own = each.expected_at_hand * 1.00001f,
@@ -324,7 +332,11 @@ void tracker::observe(track& each, const cells& whitened, float margin)
     } else {
         const float noise =
             1 + 2 * cover + (band.of(d_others) * band.of(d_seen)).sum() / bins;
-        each.observe(d_latest, d_excess, d_seen, noise, margin / 2);
+        if (stride > 1)
+            for (const span side :
+                 { span{ reach.low, band.low }, span{ band.high, reach.high } })
+                side.of(d_seen) *= stride;
+        each.observe(d_latest, reach, d_excess, d_seen, noise, margin / 2);
     }
     if (each.sums.frames >
         each.shaped_at +

@@ -136,6 +136,14 @@ enum class offset_state {
     jumped,  //!< but that turned out to be the offset after all
 };
 
+//! Asks for memory that is soon to be written, and has long left the cache.
+template <class Value>
+void prefetch(const Value* first, std::int64_t count)
+{
+    for (std::int64_t at = 0; at < count; at += 64 / sizeof(Value))
+        __builtin_prefetch(first + at, 1);
+}
+
 //! The latest frames, by their index.
 class frame_ring
 {
@@ -149,6 +157,10 @@ public:
     int capacity() const { return int(d_values.cols()); }
     auto operator[](std::int64_t frame) { return d_values.col(slot(frame)); }
     auto operator[](std::int64_t frame) const { return d_values.col(slot(frame)); }
+    void prepare(std::int64_t frame) const
+    {
+        prefetch(&d_values(0, slot(frame)), d_values.rows());
+    }
     frame_quality& quality(std::int64_t frame) { return d_quality[slot(frame)]; }
     frame_quality quality(std::int64_t frame) const { return d_quality[slot(frame)]; }
 

@@ -50,6 +50,12 @@ void sample_history::append(const float* const* rows,
     }
 }
 
+void sample_history::prepare(std::int64_t count) const
+{
+    for (const channel& each : d_channels)
+        prefetch(each.at(d_end), std::min(count, capacity - (d_end & (capacity - 1))));
+}
+
 fft& sample_history::transform(int size) const
 {
     return d_transforms.try_emplace(size, size).first->second;

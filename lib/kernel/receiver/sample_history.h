@@ -33,6 +33,8 @@ public:
     void restart(std::int64_t sample) { d_first = d_end = sample; }
     //! Takes \p count samples from each row, after the first \p skip.
     void append(const float* const* rows, std::int64_t skip, std::int64_t count);
+    //! Prefetches the place of the next \p count.
+    void prepare(std::int64_t count) const;
     interval held() const { return { std::max(d_first, d_end - capacity), d_end }; }
     std::vector<channel>& channels() { return d_channels; }
     std::size_t channel_count() const { return d_channels.size(); }

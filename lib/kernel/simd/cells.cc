@@ -253,8 +253,11 @@ void add_leakage(leakage one,
 
 void add_pairs(const float* x, const float* y, int count, float* out)
 {
-    for (int i = 0; i < count; i += lanes)
+    int i = 0;
+    for (; i + lanes <= count; i += lanes)
         hn::StoreU(hn::Add(hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, out + i);
+    for (; i < count; ++i)
+        out[i] = x[i] + y[i];
 }
 
 } // namespace gr::covsense::kernel::simd::HWY_NAMESPACE

@@ -94,7 +94,7 @@ void tally(const float* x, const float* weights, int count, float* sums, float* 
 //! Adds one signal's leakage to that of all.
 void add_leakage(leakage one, int count, float skirt_weight, float* skirts, float* spill);
 
-//! Writes x + y, over a multiple of 16 values.
+//! Writes x + y. \p out may be \p x.
 void add_pairs(const float* x, const float* y, int count, float* out);
 
 } // namespace gr::covsense::kernel::simd

@@ -27,8 +27,9 @@ HWY_INLINE void each_vector(int floats, Step step)
         });
 }
 
-//! Height rows against Width rows; if they are the same rows, the lower triangle.
-template <bool Complex, int Height, int Width, bool Triangle>
+//! Height rows against Width rows. If they are the same rows, the lower triangle of each
+//! Group of them.
+template <bool Complex, int Height, int Width, bool Triangle, int Group = Height>
 void add_tile(const float* const* rows,
               int top,
               int left,
@@ -40,9 +41,11 @@ void add_tile(const float* const* rows,
     std::copy_n(rows + top, Height, down);
     std::copy_n(rows + left, Width, across);
     constexpr int parts = Complex ? 2 : 1,
-                  pairs = Triangle ? Height * (Height + 1) / 2 : Height * Width;
+                  pairs = Triangle ? Height * (Group + 1) / 2 : Height * Width;
     const auto place = [](int i, int j) {
-        return parts * ((Triangle ? i * (i + 1) / 2 : i * Width) + j);
+        const int row = i % Group, before = (i - row) * (Group + 1) / 2;
+        return parts *
+               (Triangle ? before + row * (row + 1) / 2 + j % Group : i * Width + j);
     };
     vec tile[parts * pairs];
     UNROLLED for (vec& sum : tile) sum = hn::Zero(d);
@@ -53,7 +56,9 @@ void add_tile(const float* const* rows,
         {
             const vec b = Triangle ? a[j % Height] : load(across[j]),
                       swapped = hn::Reverse2(d, b);
-            UNROLLED for (int i = Triangle ? j : 0; i < Height; ++i)
+            UNROLLED for (int i = Triangle ? j : 0;
+                          i < (Triangle ? (j / Group + 1) * Group : Height);
+                          ++i)
             {
                 vec* const sum = tile + place(i, j);
                 sum[0] = hn::MulAdd(a[i], b, sum[0]);
@@ -67,9 +72,11 @@ void add_tile(const float* const* rows,
             hn::OddEven(tile[t], hn::Neg(tile[t]));
     const lane_sums<parts * pairs> total(tile);
     UNROLLED for (int i = 0; i < Height; ++i)
-        UNROLLED for (int j = 0; j < (Triangle ? i + 1 : Width); ++j)
-            sums[(top + i) * channels + left + j] += std::complex<double>(
-                total.of[place(i, j)], Complex ? total.of[place(i, j) + 1] : 0);
+        UNROLLED for (int j = Triangle ? i - i % Group : 0;
+                      j < (Triangle ? i + 1 : Width);
+                      ++j) sums[(top + i) * channels + left + j] +=
+        std::complex<double>(total.of[place(i, j)],
+                             Complex ? total.of[place(i, j) + 1] : 0);
 }
 
 //! Up to Height rows from \p top, against themselves and every row before them.
@@ -83,7 +90,12 @@ void add_band(const float* const* rows,
     if constexpr (Height > 1)
         if (channels - top < Height)
             return add_band<Complex, Height - 1>(rows, top, floats, sums, channels);
-    add_tile<Complex, Height, Height, true>(rows, top, top, floats, sums, channels);
+    // A triangle of two has too few sums to hide their latency, so two go together.
+    const int pair = top / 4 * 4;
+    if (tile_height != 2 || pair + 4 > channels)
+        add_tile<Complex, Height, Height, true>(rows, top, top, floats, sums, channels);
+    else if (top == pair)
+        add_tile<Complex, 4, 4, true, 2>(rows, top, top, floats, sums, channels);
     constexpr int width = Complex ? 2 : tile_height;
     for (int left = 0; left < top; left += width)
         add_tile<Complex, Height, width, false>(rows, top, left, floats, sums, channels);

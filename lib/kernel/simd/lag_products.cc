@@ -95,16 +95,12 @@ void split(const float* samples, int count, planes to)
     }
 }
 
-void add_cross_spectrum(planes a, planes a_next, planes b, int count, planes sums)
+void add_cross_spectrum(planes a, planes b, int count, planes sums)
 {
-    const vec sign = hn::OddEven(hn::Set(d, -1), hn::Set(d, 1));
     using complex = values<true>;
     for (int f = 0; f < count; f += lanes) {
-        const auto first = complex::load(a, f), second = complex::load(a_next, f);
         auto sum = complex::load(sums, f);
-        sum.add({ hn::MulAdd(sign, second.re, first.re),
-                  hn::MulAdd(sign, second.im, first.im) },
-                complex::load(b, f));
+        sum.add(complex::load(a, f), complex::load(b, f));
         hn::StoreU(sum.re, d, sums.re + f);
         hn::StoreU(sum.im, d, sums.im + f);
     }
@@ -133,9 +129,9 @@ void add_lag_products(planes a, planes b, int count, int lags, std::complex<doub
     HWY_DYNAMIC_DISPATCH(add_lag_products)(a, b, count, lags, sums);
 }
 
-void add_cross_spectrum(planes a, planes a_next, planes b, int count, planes sums)
+void add_cross_spectrum(planes a, planes b, int count, planes sums)
 {
-    HWY_DYNAMIC_DISPATCH(add_cross_spectrum)(a, a_next, b, count, sums);
+    HWY_DYNAMIC_DISPATCH(add_cross_spectrum)(a, b, count, sums);
 }
 
 } // namespace gr::covsense::kernel::simd

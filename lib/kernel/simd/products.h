@@ -73,10 +73,7 @@ void fill_diagonals(const window_ends& a,
                     planes work,
                     const mirrored_blocks& out);
 
-/*!
- * For spectra of consecutive zero-padded half blocks, adds
- * (a[f] + (-1)^f a_next[f]) conj(b[f]) to sums[f]. \p count is a multiple of widest.
- */
-void add_cross_spectrum(planes a, planes a_next, planes b, int count, planes sums);
+//! Adds a[f] conj(b[f]) to sums[f]. \p count is a multiple of widest.
+void add_cross_spectrum(planes a, planes b, int count, planes sums);
 
 } // namespace gr::covsense::kernel::simd

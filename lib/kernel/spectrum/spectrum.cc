@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "spectrum.h"
 
+#include "../simd/cells.h"
+
 namespace gr::covsense::kernel {
 
 double cell_grid::taper(int lag) const
@@ -61,17 +63,15 @@ cells smoothed(const cells& values, int width)
 {
     // Sums of 1, 2, 4... values, one for each bit of the width. A running sum would lose
     // what is small beside a peak.
-    cells runs = mirrored(values, width / 2), longer(runs.size());
-    cells sums = cells::Zero(values.size());
-    for (int length = 1, done = 0; done < width; length *= 2) {
+    const int size = int(values.size());
+    cells runs = mirrored(values, width / 2), longer(runs.size()), sums = runs.head(size);
+    for (int length = 2, done = 1; done < width; length *= 2) {
+        simd::add_pairs(
+            runs.data(), &runs[length / 2], runs.size() - length + 1, longer.data());
+        runs.swap(longer);
         if (width & length) {
-            sums += runs.segment(done, values.size());
+            simd::add_pairs(sums.data(), &runs[done], size, sums.data());
             done += length;
-        }
-        if (done < width) {
-            const auto count = runs.size() - 2 * length + 1;
-            longer.head(count) = runs.head(count) + runs.segment(length, count);
-            runs.swap(longer);
         }
     }
     return sums * (1.f / width);
