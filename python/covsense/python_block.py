@@ -20,6 +20,8 @@ _BLOCKS: list[Any] = []
 _LOCK = threading.Lock()
 _SYSTEM = pmt.intern("system")
 _LAST_MESSAGES_SECONDS = 2.0
+# What pmt.to_pmt would choose, after a slow search.
+_SCALARS = {float: pmt.from_double, int: pmt.from_long, str: pmt.intern}
 
 
 def keep_alive(block: Any) -> None:
@@ -167,7 +169,8 @@ def to_message(fields: dict[str, Any]) -> Any:
         if isinstance(value, np.ndarray):
             entry = pmt.init_f32vector(len(value), value.tolist())
         else:
-            entry = pmt.to_pmt(value.item() if isinstance(value, np.generic) else value)
+            plain = value.item() if isinstance(value, np.generic) else value
+            entry = _SCALARS.get(type(plain), pmt.to_pmt)(plain)
         message = pmt.dict_add(message, pmt.intern(name), entry)
     return message
 

@@ -9,7 +9,8 @@ import zlib
 import numpy as np
 import pytest
 from gnuradio.covsense import FUSION_RULES, Fuser, Report
-from gnuradio.covsense.fusion.report import MAX_BYTES, split_stream
+from gnuradio.covsense._native import native
+from gnuradio.covsense.fusion.report import MAX_BYTES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import quick
@@ -104,7 +105,7 @@ def test_reports_are_found_among_junk_however_the_stream_is_cut(gaps, chunk):
     stream = b"".join(map(bytes.__add__, gaps, sent)) + bytes(MAX_BYTES)
     found, rest = [], b""
     for at in range(0, len(stream), chunk):
-        pieces, rest = split_stream(rest + stream[at : at + chunk])
+        pieces, rest = native.split_reports(rest + stream[at : at + chunk])
         found += pieces
         assert len(rest) < MAX_BYTES
     assert [each for each in found if each in sent] == sent

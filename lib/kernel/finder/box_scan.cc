@@ -4,8 +4,6 @@
 #include "../simd/cells.h"
 #include "presence.h"
 
-#include <numeric>
-
 namespace gr::covsense::kernel {
 
 namespace {
@@ -24,31 +22,33 @@ float notable_mean(float dof)
 span highest_run(const cells& values, int width)
 {
     const int step = (width + 1) / 2;
-    span best{ 0, width };
-    float most = 0, before = 0;
-    for (int low = 0; low < values.size(); low += step) {
-        const float half = std::accumulate(&values[low], &values[low] + step, 0.f);
-        if (const int high = low + step; before + half > most && high >= width) {
-            most = before + half;
-            best = { high - width, high };
-        }
-        before = width > 1 ? half : 0;
+    cells runs = values;
+    int count = int(values.size());
+    for (int length = 1; length < step; length *= 2) {
+        count /= 2;
+        for (int k = 0; k < count; ++k)
+            runs[k] = runs[2 * k] + runs[2 * k + 1];
     }
-    return best;
+    if (width > 1)
+        simd::add_pairs(runs.data(), &runs[1], --count, runs.data());
+    const float* const best =
+        std::find(runs.data(), &runs[count - 1], runs.head(count).maxCoeff());
+    const int low = int(best - runs.data()) * step;
+    return { low, low + width };
 }
 
 } // namespace
 
 box_scan::box_scan(const frame_grid& grid) : d_grid(grid), d_work(grid.bins)
 {
+    const int widths = std::ilogb(grid.bins) + 1;
     for (int frames = 1; frames <= grid.horizon(); frames *= 2) {
-        const cells noise = cells::Constant(grid.bins, frames);
-        level& added = d_levels.emplace_back(level{ noise, noise, noise, {} });
-        for (int width = 1; width <= grid.bins; width *= 2)
-            added.thresholds.push_back(frames * width *
-                                       notable_mean(grid.dof(frames, width)));
+        const sums noise{ cells::Constant(grid.bins, frames),
+                          cells::Constant(widths, HUGE_VALF) };
+        level& added = d_levels.emplace_back(level{ noise, noise, noise, cells(widths) });
+        for (int k = 0; k < widths; ++k)
+            added.thresholds[k] = (frames << k) * notable_mean(grid.dof(frames, 1 << k));
     }
-    d_peaks.resize(d_levels[0].thresholds.size());
 }
 
 void box_scan::add(const Eigen::Ref<const cells>& frame)
@@ -59,18 +59,33 @@ void box_scan::add(const Eigen::Ref<const cells>& frame)
     for (d_due = 0; d_due < int(d_levels.size()) && 2 * d_count % (1 << d_due) == 0;
          ++d_due) {
         level& at = d_levels[d_due];
-        at.earlier.swap(at.previous);
-        at.previous.swap(at.sum);
-        if (d_due == 0) {
-            simd::copy(frame.data(), d_grid.bins, at.sum.data());
-            continue;
-        }
-        const level& below = d_levels[d_due - 1];
-        simd::add_pairs(below.sum.data(),
-                        (d_due == 1 ? below.previous : below.earlier).data(),
-                        d_grid.bins,
-                        at.sum.data());
+        std::swap(at.earlier, at.previous);
+        std::swap(at.previous, at.latest);
+        at.latest.peaks = HUGE_VALF;
+        if (d_due == 0)
+            simd::copy(frame.data(), d_grid.bins, at.latest.bins.data());
+        else
+            simd::add_pairs(d_levels[d_due - 1].latest.bins.data(),
+                            first_half(d_due).bins.data(),
+                            d_grid.bins,
+                            at.latest.bins.data());
     }
+}
+
+// A box holds no more than the highest of each of its halves, which in noise spares every
+// second level the search.
+bool box_scan::find_peaks(int index, float scale)
+{
+    level& at = d_levels[index];
+    const auto exceeds = [&] { return (at.latest.peaks > scale * at.thresholds).any(); };
+    if (index > 0) {
+        at.latest.peaks = d_levels[index - 1].latest.peaks + first_half(index).peaks;
+        if (!exceeds())
+            return false;
+    }
+    simd::run_peaks(
+        at.latest.bins.data(), d_grid.bins, d_work.data(), at.latest.peaks.data());
+    return exceeds();
 }
 
 //! The gain flutters faster than the receiver model follows, and lifts every bin alike.
@@ -78,46 +93,47 @@ float box_scan::common_gain(const level& at, int frames, float flutter) const
 {
     const span usable = d_grid.usable();
     const int bands = std::min(16, usable.width());
-    const cells means =
-        usable.of(at.sum).reshaped(usable.width() / bands, bands).colwise().mean() /
-        frames;
+    const cells means = usable.of(at.latest.bins)
+                            .reshaped(usable.width() / bands, bands)
+                            .colwise()
+                            .mean() /
+                        frames;
     return std::clamp(quantile_of(means, 0.4f), 1.f, flutter);
 }
 
 std::optional<box> box_scan::next(const leeway& allowed)
 {
     for (; d_next < d_due; ++d_next, d_size = 0) {
+        if (!find_peaks(d_next, 1 + allowed.margin))
+            continue;
         const level& at = d_levels[d_next];
         const int frames = 1 << d_next;
-        simd::run_peaks(at.sum.data(), d_grid.bins, d_work.data(), d_peaks.data());
-        float gain = 0;
-        for (std::size_t& size = d_size; size < d_peaks.size(); ++size) {
-            const float threshold = (1 + allowed.margin) * at.thresholds[size];
-            if (d_peaks[size] <= threshold)
-                continue;
-            gain = gain > 0 ? gain : common_gain(at, frames, allowed.flutter);
-            if (d_peaks[size] <= gain * threshold)
-                continue;
-            return box{ highest_run(at.sum, 1 << size),
-                        frames,
-                        gain * (1 + allowed.margin) };
-        }
+        const float floor =
+            common_gain(at, frames, allowed.flutter) * (1 + allowed.margin);
+        for (; d_size < at.thresholds.size(); ++d_size)
+            if (at.latest.peaks[d_size] > floor * at.thresholds[d_size])
+                return box{ highest_run(at.latest.bins, 1 << d_size), frames, floor };
     }
     return {};
 }
 
 void box_scan::correct(span bins, const cells& change)
 {
-    for (int k = 0; k < d_due; ++k)
-        bins.of(d_levels[k].sum) = (bins.of(d_levels[k].sum) + change).max(0);
+    for (int k = 0; k < d_due; ++k) {
+        sums& latest = d_levels[k].latest;
+        bins.of(latest.bins) = (bins.of(latest.bins) + change).max(0);
+        latest.peaks = HUGE_VALF;
+    }
 }
 
 void box_scan::clear(span bins)
 {
     int frames = 1;
     for (level& each : d_levels) {
-        for (cells* sums : { &each.sum, &each.previous, &each.earlier })
-            bins.of(*sums) = frames;
+        for (sums* held : { &each.latest, &each.previous, &each.earlier }) {
+            bins.of(held->bins) = frames;
+            held->peaks = HUGE_VALF;
+        }
         frames *= 2;
     }
 }

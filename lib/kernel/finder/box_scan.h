@@ -37,21 +37,33 @@ public:
     void clear(span bins);
 
 private:
+    struct sums {
+        cells bins;
+        //! By width, what no run of the bins sums to more than.
+        cells peaks;
+    };
     struct level {
         //! Of 2^i frames: the latest sum, and the two before, which overlap by half.
-        cells sum, previous, earlier;
-        std::vector<float> thresholds; //!< on the sum, by width
+        sums latest, previous, earlier;
+        cells thresholds; //!< on the sum, by width
     };
 
+    //! The first half of a level's latest sum. The second is the latest of the level
+    //! below.
+    const sums& first_half(int index) const
+    {
+        return index == 1 ? d_levels[0].previous : d_levels[index - 1].earlier;
+    }
+    //! False if no box of that level can exceed its thresholds times \p scale.
+    bool find_peaks(int index, float scale);
     float common_gain(const level& at, int frames, float flutter) const;
 
     const frame_grid d_grid;
     std::vector<level> d_levels;
     std::int64_t d_count = 0;
     int d_next = 0, d_due = 0; //!< the levels that are still to be searched
-    std::size_t d_size = 0;    //!< the width that the search has come to
+    int d_size = 0;            //!< the width that the search has come to
     cells d_work;
-    std::vector<float> d_peaks;
 };
 
 } // namespace gr::covsense::kernel

@@ -10,6 +10,7 @@ void bind_spectra(py::module_& module);
 void bind_trispectrum(py::module_& module);
 void bind_estimation(py::module_& module);
 void bind_activity_decoder(py::module_& module);
+void bind_reports(py::module_& module);
 
 PYBIND11_MODULE(covsense_python, module)
 {
@@ -25,4 +26,5 @@ PYBIND11_MODULE(covsense_python, module)
     bind_trispectrum(module);
     bind_estimation(module);
     bind_activity_decoder(module);
+    bind_reports(module);
 }

@@ -18,7 +18,7 @@ from ..python_block import Facts, MessageSink, Publisher, TagReader, keep_alive,
 from ..threads import Ticker
 from .fuser import Decision, Fuser
 from .host_clock import HostClock
-from .report import MAX_BYTES, split_stream
+from .report import MAX_BYTES
 from .reporter import Reporter
 
 _REPORTS, _DECISIONS, _CHANGES, _RESET = map(
@@ -127,10 +127,8 @@ class sensor_reporter(Publisher, gr.sync_block):
 
     def _feed(self, x: Any) -> None:
         self._samples += len(x)
-        reports = self._reporter.feed(x)
-        if not self._rate_agrees:
-            reports = [each._replace(valid=False) for each in reports]
-        native.publish_bytes(self.gateway, _REPORTS, [each.to_bytes() for each in reports])
+        reports = self._reporter.feed_to_bytes(x, self._rate_agrees)
+        native.publish_bytes(self.gateway, _REPORTS, reports)
 
     def _on_reset(self, _: Any) -> None:
         with self._lock:
@@ -151,7 +149,7 @@ class report_finder(Publisher, gr.sync_block):
         self.message_port_register_out(_REPORTS)
 
     def work(self, inputs: list[Any], outputs: list[Any]) -> int:
-        pieces, self._rest = split_stream(self._rest + inputs[0].tobytes())
+        pieces, self._rest = native.split_reports(self._rest + inputs[0].tobytes())
         native.publish_bytes(self.gateway, _REPORTS, pieces)
         return len(inputs[0])
 

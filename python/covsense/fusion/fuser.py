@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import importlib
 import math
 import statistics
 import time
@@ -60,7 +61,8 @@ class Fuser:
         self.complaints: dict[str, str] = {}
         self._aligner = Aligner(self._period, self.timeout)
         self._last_output: float | None = None
-        combine([], rule, k)  # imports SciPy now, and not while reports wait
+        for module in ("scipy.special", "scipy.linalg"):  # now, and not while reports wait
+            importlib.import_module(module)
 
     def set_rule(self, rule: str) -> None:
         self._rule = as_choice("rule", rule, FUSION_RULES)

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable
 from typing import Any
@@ -45,11 +46,17 @@ def _whiteness(correlation: NDArray[Any], snapshots: float) -> float:
     nearly independent, so it follows a gamma law far better than a sum of squared lags does.
     """
     from scipy import special
+    from scipy.linalg import lapack
 
-    index = np.arange(len(correlation) + 1)
-    column = np.concatenate([[1], correlation]).astype(complex)
-    try:  # only the lower triangle is read
-        error = np.linalg.cholesky(column[index[:, None] - index])[-1, -1].real ** 2
-    except np.linalg.LinAlgError:  # perfectly predictable, to single precision
+    column = np.concatenate([[1.0], correlation])
+    factor, failed = lapack.zpotrf(column[_lags_of_entries(len(column))], lower=True)
+    if failed:  # perfectly predictable, to single precision
         return 0.0
+    error = factor[-1, -1].real ** 2
     return float(special.gammaincc(len(correlation), max(0, -snapshots * math.log(error))))
+
+
+@functools.cache
+def _lags_of_entries(size: int) -> NDArray[np.intp]:
+    """Of a Toeplitz matrix, right in its lower triangle."""
+    return np.subtract.outer(np.arange(size), np.arange(size))

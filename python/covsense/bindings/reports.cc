@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// A sensor report's bytes on the wire, as docs/cooperation.md lays them out.
+#include "common.h"
+
+#include <boost/crc.hpp>
+#include <boost/endian/buffers.hpp>
+
+#include <cstring>
+
+namespace {
+
+using namespace boost::endian;
+
+constexpr std::string_view magic = "CVSR";
+constexpr int version = 1, valid_flag = 1, most_lags = 256, longest_name = 64;
+constexpr double most_hz = 1e15, most_seconds = 1e11;
+
+struct report_header {
+    char magic[4];
+    std::uint8_t version, flags;
+    little_uint16_buf_t lags;
+    little_uint32_buf_t window;
+    little_float64_buf_t time, sample_rate, tuning, p_value;
+    little_float32_buf_t snapshots;
+    std::uint8_t letters;
+
+    //! Of the whole report, or 0 if it has too few lags.
+    std::size_t size() const
+    {
+        return lags.value() < 2 ? 0
+                                : sizeof(*this) + letters + 8 * (lags.value() - 1) + 4;
+    }
+};
+static_assert(sizeof(report_header) == 49);
+constexpr std::size_t most_bytes = 49 + longest_name + 8 * (most_lags - 1) + 4;
+
+template <class Field>
+Field field_at(std::string_view data, std::size_t at)
+{
+    Field field;
+    std::memcpy(&field, data.data() + at, sizeof(field));
+    return field;
+}
+
+template <class Field>
+void append(std::string& data, const Field& field)
+{
+    data.append(reinterpret_cast<const char*>(&field), sizeof(field));
+}
+
+std::uint32_t checksum(std::string_view data)
+{
+    boost::crc_32_type crc;
+    crc.process_bytes(data.data(), data.size());
+    return crc.checksum();
+}
+
+bool intact(std::string_view report)
+{
+    const std::size_t end = report.size() - 4;
+    return field_at<little_uint32_buf_t>(report, end).value() ==
+           checksum(report.substr(0, end));
+}
+
+template <class... Values>
+[[noreturn]] void refuse(const char* pattern, const Values&... values)
+{
+    throw py::value_error(py::str(pattern).format(values...));
+}
+
+//! One for each row of \p correlations.
+py::list write_reports(const std::string& name,
+                       const std::vector<double>& times,
+                       double sample_rate,
+                       std::optional<double> tuning,
+                       std::uint32_t window,
+                       const std::vector<bool>& valid,
+                       const std::vector<double>& p_values,
+                       const std::vector<float>& snapshots,
+                       const matrix_array& correlations)
+{
+    const auto lags = correlations.unchecked<2>();
+    if (name.size() > UINT8_MAX || lags.shape(1) >= UINT16_MAX)
+        refuse("name={!r}: it or the correlation is too long for a report", name);
+    report_header header{};
+    magic.copy(header.magic, magic.size());
+    header.version = version;
+    header.lags = lags.shape(1) + 1;
+    header.window = window;
+    header.sample_rate = sample_rate;
+    header.tuning = tuning.value_or(NAN);
+    header.letters = name.size();
+    py::list reports;
+    std::string data;
+    for (py::ssize_t row = 0; row < lags.shape(0); ++row) {
+        header.flags = valid.at(row) ? valid_flag : 0;
+        header.time = times.at(row);
+        header.p_value = p_values.at(row);
+        header.snapshots = snapshots.at(row);
+        data.clear();
+        append(data, header);
+        data += name;
+        for (py::ssize_t k = 0; k < lags.shape(1); ++k)
+            append(data,
+                   std::array{ little_float32_buf_t(lags(row, k).real()),
+                               little_float32_buf_t(lags(row, k).imag()) });
+        append(data, little_uint32_buf_t(checksum(data)));
+        reports.append(py::bytes(data));
+    }
+    return reports;
+}
+
+//! The fields of Report, with the name as bytes.
+py::tuple read_report(std::string_view data)
+{
+    if (data.size() <= sizeof(report_header) || data.size() > most_bytes ||
+        data.substr(0, magic.size()) != magic)
+        refuse("these {} bytes are not a sensor report", data.size());
+    const auto header = field_at<report_header>(data, 0);
+    if (header.version != version)
+        refuse("version={}: this release reads version {}", header.version, version);
+    if (data.size() != header.size() || !intact(data))
+        refuse("the report is damaged: its length or checksum is wrong");
+
+    const py::bytes name(data.data() + sizeof(header), header.letters);
+    const auto within = [&](const char* field, double value, double low, double high) {
+        if (!(low <= value && value <= high))
+            refuse("{}={} from {}: must be {:g} to {:g}",
+                   field,
+                   value,
+                   py::repr(name.attr("decode")()),
+                   low,
+                   high);
+        return value;
+    };
+    py::array_t<std::complex<float>> correlation(header.lags.value() - 1);
+    std::complex<float>* lag = correlation.mutable_data();
+    for (std::size_t at = sizeof(header) + header.letters; at + 4 < data.size();
+         at += 8) {
+        const auto parts = field_at<std::array<little_float32_buf_t, 2>>(data, at);
+        *lag = { parts[0].value(), parts[1].value() };
+        within(
+            "correlation", std::sqrt(std::norm(std::complex<double>(*lag++))), 0, 1.0001);
+    }
+    std::optional<double> tuning;
+    if (!std::isnan(header.tuning.value()))
+        tuning = within("center_frequency", header.tuning.value(), -most_hz, most_hz);
+    return py::make_tuple(
+        name,
+        within("time", header.time.value(), -most_seconds, most_seconds),
+        within("sample_rate", header.sample_rate.value(), 1, 1e12),
+        tuning,
+        header.window.value(),
+        bool(header.flags & valid_flag),
+        within("p_value", header.p_value.value(), 0, 1),
+        within("snapshots", header.snapshots.value(), 0, header.window.value()),
+        correlation);
+}
+
+//! What looks like a report among any other bytes, and the rest, which may begin one.
+//! Damaged reports are returned too, so that they can be counted, and hide no whole one.
+py::tuple split_reports(std::string_view data)
+{
+    py::list pieces;
+    while (data.size() >= magic.size()) {
+        data.remove_prefix(std::min(data.find(magic), data.size() - magic.size() + 1));
+        if (data.size() < sizeof(report_header))
+            break;
+        std::size_t size = field_at<report_header>(data, 0).size();
+        size = size > 0 && size <= most_bytes ? size : sizeof(report_header);
+        if (data.size() < size)
+            break;
+        pieces.append(py::bytes(data.data(), size));
+        data.remove_prefix(intact(data.substr(0, size)) ? size : magic.size());
+    }
+    return py::make_tuple(pieces, py::bytes(data.data(), data.size()));
+}
+
+} // namespace
+
+void bind_reports(py::module_& module)
+{
+    module.def("write_reports", &write_reports);
+    module.def("read_report", &read_report);
+    module.def("split_reports", &split_reports);
+    module.attr("report_limits") = py::dict(py::arg("lags") = most_lags,
+                                            py::arg("name") = longest_name,
+                                            py::arg("bytes") = most_bytes,
+                                            py::arg("hz") = most_hz,
+                                            py::arg("seconds") = most_seconds);
+}
