@@ -90,7 +90,7 @@ void finder::relate_to_start(track& each) const
         late <= std::max<float>(each.blur() + 0.5f, usual * each.longest_pause * 1.25f);
     each.early |= (each.standing && each.last > d_first_frame) ||
                   (each.longest_pause == 0 && late < 2 * review_frames &&
-                   late <= (standing_pause - 1) * (each.sums.frames - 2));
+                   late <= (standing_pause - 1) * (each.sums.frames - 1));
 }
 
 void finder::skip()
