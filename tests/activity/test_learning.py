@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from gnuradio.covsense.activity.features import slot_spectra
 from gnuradio.covsense.activity.learning import learn_signatures
+from gnuradio.covsense.simulation import emission, noise
 from gnuradio.covsense.simulation.packets import THREE_RADIOS, Transmitter, packet_scene
 from scipy.optimize import linear_sum_assignment
 
@@ -60,8 +61,8 @@ def test_too_little_to_learn_from(x):
 
 
 def test_dc_and_a_spur_are_not_transmitters():
-    noise = scene_of().samples
-    x = noise + 2 + 0.4 * np.exp(1.3j * np.arange(len(noise)))
+    quiet = scene_of().samples
+    x = quiet + 2 + 0.4 * np.exp(1.3j * np.arange(len(quiet)))
     assert len(learn_signatures(x).spectra) == 0
 
 
@@ -98,3 +99,11 @@ def test_the_product_of_clipping_is_no_transmitter():
     scene = scene_of(*radios)
     x = scene.samples + 30 * (scene.on * scene.waves).sum(axis=0)
     check(scene, np.clip(x.view(x.real.dtype), -25, 25).view(x.dtype), 0.95)
+
+
+@pytest.mark.parametrize("width", [0.05, 0.4])
+def test_a_transmitter_like_noise_that_is_always_on(rng, width):
+    x = noise(rng, 2**19) + emission(rng, 2**19, 0.2, width, 3)
+    signatures = learn_signatures(x)
+    assert signatures.decode(x).all(axis=1).tolist() == [True]
+    assert signatures.spectra.mean() == pytest.approx(10**0.3, rel=0.1)

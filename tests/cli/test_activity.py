@@ -40,3 +40,11 @@ def test_over_eight_transmitters_are_listed_from_their_events(command, tmp_path)
     found = sorted(each["frequency"] for each in report["transmitters"])
     assert report["method"] == "events" and found == pytest.approx(centres, abs=0.005)
     assert len(report["packets"]) == 22 and (tmp_path / "a.png").exists()
+
+
+def test_pulses_far_shorter_than_a_slot_are_listed_from_their_events(command):
+    rng, time = np.random.default_rng(0), np.arange(2**18)
+    pulses = emission(rng, len(time), 0.1, 0.2, 15) * ((time + 3000) % 9000 < 150)
+    (noise(rng, len(time)) + pulses).tofile("a.cf32")
+    report = json.loads(command("activity", "a.cf32", "--json").out)
+    assert report["method"] == "events" and len(report["packets"]) == 29

@@ -4,6 +4,8 @@
 #include "../spectrum/spectrum.h"
 #include "passband.h"
 
+#include <numeric>
+
 namespace gr::covsense::kernel {
 
 namespace {
@@ -63,6 +65,16 @@ std::vector<int> undimmed_frames(const Eigen::ArrayXXf& levels)
     for (int t = 0; t < count; ++t)
         if (crest[t] > strong)
             loud.push_back(t);
+    // What leaves less power than there is without it is no signal that an AGC answers:
+    // it is there all along, and at times drowned.
+    const cells totals = levels.rowwise().sum();
+    if (!calm.empty() && !loud.empty() &&
+        2 * quantile_of(cells(totals(loud)), 0.9f) <
+            quantile_of(cells(totals(calm)), 0.5f)) {
+        kept.resize(count);
+        std::iota(kept.begin(), kept.end(), 0);
+        return kept;
+    }
     // The signal's own spread can make up for the dimming in most of the band.
     cells change = cells::Ones(levels.cols());
     for (int b = 0; b < levels.cols() && !calm.empty() && loud.size() >= batch_frames;

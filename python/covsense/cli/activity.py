@@ -17,10 +17,11 @@ from ..writing import save_figure
 from . import json_report, options, quantities, senders, text_report
 from .outputs import check_plot
 from .progress import progress_bar
-from .signals import add_antenna_options
+from .signals import add_antenna_options, signal_sensor, signals_in
 
 _STRETCH = 1024  # slots learned at a time
 _FEWEST_SLOTS = 32
+_STRONG_DB = 10
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
@@ -45,7 +46,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         choices=(*ACTIVITY_METHODS, "events"),
         default="auto",
         help="events suits narrow devices in a wide band and hoppers, and is used on arrays"
-        " and where there are over eight transmitters",
+        " and where slots show over eight transmitters or miss most packets",
     )
     parser.add_argument(
         "--count", type=quantities.count, help="for tensor: the number of transmitters"
@@ -73,7 +74,8 @@ def run(args: argparse.Namespace) -> None:
         senders.report(recording, args)
         return
     survey = _survey(recording, args)
-    if survey.crowded and args.method == "auto" and not (args.save or args.signatures):
+    may_switch = args.method == "auto" and not (args.save or args.signatures)
+    if may_switch and (survey.crowded or _misses_most(survey, recording, args)):
         senders.report(recording, args)
         return
     if survey.crowded:
@@ -133,6 +135,17 @@ def _survey(recording: Recording, args: argparse.Namespace) -> Survey:
             f"{args.file}: nothing was judged: its samples are constant, NaN or infinite"
         )
     return survey
+
+
+def _misses_most(survey: Survey, recording: Recording, args: argparse.Namespace) -> bool:
+    """Whether most strong events lie in no packet, as those far shorter than a slot do."""
+    edges = np.sort([(each.start, each.stop) for each in survey.packets] or [(0, 0)], axis=0)
+    seen = [
+        np.searchsorted(edges[:, 0], each.stop) > np.searchsorted(edges[:, 1], each.start, "right")
+        for each in signals_in(recording, signal_sensor(recording, args))
+        if each.band_snr_db > _STRONG_DB and not each.gain_step
+    ]
+    return 2 * seen.count(True) < len(seen)
 
 
 def _describe(number: int, survey: Survey, recording: Recording) -> dict[str, Any]:

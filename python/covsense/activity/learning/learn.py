@@ -10,7 +10,7 @@ from ..features import one_channel, slot_spectra
 from ..signatures import MAX_TRANSMITTERS, Signatures, whole_slots
 from .carriers import MOST_SAMPLES, find_carrier
 from .linking import link
-from .receiver import receivers_own
+from .receiver import events_in, receivers_own, standing_in
 from .selection import QUIET_SLOTS, has_many_copies, select, with_free_gains
 from .twins import split_twins
 
@@ -38,14 +38,17 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     fit, splits, twins = split_twins(fit, slots, unit)
     if not twins:
         fit = with_free_gains(fit)
-    groups = link(fit, twins, receivers_own(fit, slots))
+    events = events_in(slots)
+    groups = link(fit, twins, receivers_own(fit, events, slot))
     transmitters = [(fit.mean_spectrum(np.add(group, 1)), group) for group in groups]
 
     floor = fit.rows[0]
     idle = np.flatnonzero(fit.interior & (fit.states == 0))[: MOST_SAMPLES // slot]
     carrier = find_carrier(slots[idle] * np.float32(unit**-0.5), floor)
-    if carrier is not None:
-        transmitters.append((carrier, []))
+    standing = [each / unit for each in standing_in(unit * floor, events, slots.size)]
+    if carrier is not None and not any(each @ carrier for each in standing):
+        standing.append(carrier)
+    transmitters += [(each, []) for each in standing]
     transmitters.sort(key=lambda each: -each[0].sum())
     reported = transmitters[:MAX_TRANSMITTERS]
     owners = np.full(fit.count, -1)

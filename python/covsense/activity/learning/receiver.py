@@ -1,29 +1,50 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Tells what the receiver makes itself from transmitters, by the sensor's model of it."""
+"""By the sensor's model of the receiver: which components are noise, and which floor is not."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from ...sensing.results import Event
 from ...sensing.sensor import Sensor
 from .fitting import NESTED, Array, Fit, cosines
 
 _LIKE_THE_FLOOR = 0.6  # cosine between spectra
 _STRONGER = 2  # ratio of powers
 _ALL_OF_THE_QUIET = 0.9
+_MOST_OF_THE_TIME = 0.8
 
 
-def receivers_own(fit: Fit, slots: Array) -> set[int]:
+def events_in(slots: Array) -> list[Event]:
+    sensor = Sensor()
+    events = sensor.find_events(slots.ravel()) + sensor.finish()
+    return [each for each in events if not each.gain_step]
+
+
+def standing_in(floor: Array, events: list[Event], samples: int) -> list[Array]:
+    """The spectrum of each event that lasts so long that the quietest slots hold it too."""
+    found, left = [], floor
+    for event in events:
+        power, snr = 10 ** (event.level_dbfs / 10), 10 ** (event.band_snr_db / 10)
+        own = _bins_of(event, len(floor)) * np.maximum(left - power / event.bandwidth / snr, 0)
+        if event.stop - event.start > _MOST_OF_THE_TIME * samples and own.mean() > power / 4:
+            found.append(own)
+            left = left - own
+    return found
+
+
+def receivers_own(fit: Fit, events: list[Event], slot: int) -> set[int]:
     """The components that are the floor, as an AGC moves it, or the ghosts of a stronger one.
 
     The sensor makes no event of either. Nor does it of a very weak transmitter, which is neither
     like the floor nor tied to another.
     """
-    suspects = [k for k in range(fit.count) if _is_suspect(fit, k)]
-    if not suspects:
-        return set()
-    transmitted = _in_events(slots, fit.rows.shape[1])
-    return {k for k in suspects if _share_within(transmitted, fit, k) < 0.5}
+    reached = np.zeros(fit.measured.shape, bool)
+    for event in events:
+        reached[event.start // slot : -(-event.stop // slot)] |= _bins_of(event, fit.rows.shape[1])
+    return {
+        k for k in range(fit.count) if _is_suspect(fit, k) and _share_within(reached, fit, k) < 0.5
+    }
 
 
 def _is_suspect(fit: Fit, k: int) -> bool:
@@ -37,17 +58,9 @@ def _is_suspect(fit: Fit, k: int) -> bool:
     )
 
 
-def _in_events(slots: Array, bins: int) -> Array:
-    """Which cells of the (slots, bins) spectra an event reaches."""
-    sensor, slot = Sensor(), slots.shape[1]
-    reached = np.zeros((len(slots), bins), bool)
-    frequencies = np.arange(bins) / bins
-    for event in sensor.find_events(slots.ravel()) + sensor.finish():
-        distance = np.abs((frequencies - event.frequency) % 1 - 0.5)
-        during = slice(event.start // slot, -(-event.stop // slot))
-        if not event.gain_step:
-            reached[during] |= distance < event.bandwidth / 2 + 1.5 / bins
-    return reached
+def _bins_of(event: Event, bins: int) -> Array:
+    distance = np.abs((np.arange(bins) / bins - event.frequency) % 1 - 0.5)
+    return distance < event.bandwidth / 2 + 1.5 / bins
 
 
 def _share_within(cells: Array, fit: Fit, k: int) -> float:
