@@ -10,6 +10,8 @@ namespace gr::covsense {
 
 namespace {
 
+constexpr long default_buffer_bytes = 65536;
+
 class covariance_impl : public covariance, public sample_block
 {
 public:
@@ -23,7 +25,10 @@ public:
     {
         want_large_buffers();
         // What learns from the matrices must not fall far behind what it is applied to.
-        set_max_output_buffer(0, std::max<long>(64, 65536 / shape.step()));
+        // GNU Radio warns of a limit that is above the buffer that it would choose.
+        const long items = std::max<long>(64, 65536 / shape.step());
+        if (items * output_signature()->sizeof_stream_item(0) < default_buffer_bytes)
+            set_max_output_buffer(0, items);
     }
 
     bool start() override

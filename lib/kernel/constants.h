@@ -130,6 +130,8 @@ constexpr float skirt_margin = 3;
 constexpr float capture_ratio = 20;
 //! Ratio under its parent from which something can be a ghost: 17 dB.
 constexpr float ghost_ratio = 50;
+//! The same for anything that comes and goes while its parent clips: 30 dB.
+constexpr float clipping_range = 1000;
 //! The same for a mirror image. Receivers reject theirs by 25 dB or more.
 constexpr float image_ratio = 200;
 

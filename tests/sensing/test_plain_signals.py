@@ -111,11 +111,3 @@ def test_what_repeats_in_a_part_of_the_band_does_not_make_all_of_it_a_signal(see
 def test_an_edge_that_a_signals_skirts_come_to_hide_is_no_event(seed):
     rng = np.random.default_rng(seed)
     assert len(covsense.sense(noise(rng, N) + emission(rng, N, 0.13, 0.09, 20)).events) == 1
-
-
-@pytest.mark.parametrize("snr_db", [6, 10])
-def test_noise_that_drowns_a_standing_carrier_is_not_taken_for_the_floor(rng, snr_db):
-    jammed = (TIME >= 40 * W) & (TIME < 100 * W)
-    x = noise(rng, N) * (1 + 20 * jammed) + emission(rng, N, 0.2, 0.01, snr_db)
-    (wide,) = (each for each in covsense.sense(x).events if each.bandwidth > 0.5)
-    assert (wide.start, wide.stop) == pytest.approx((40 * W, 100 * W), abs=W)

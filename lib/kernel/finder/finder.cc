@@ -68,7 +68,15 @@ bool finder::floor_unknown_under(const track& each) const
         return other.standing && (spur || bent) &&
                other.footprint.widened(other.band.width() / 2).shared(each.band) > 0;
     };
+    // What has been seen to leave the same band is not the floor when it returns.
+    const auto was_there = [&](const track& other) {
+        return !other.active() && other.sums.frames > review_frames &&
+               4 * other.band.shared(each.band) >
+                   3 * std::max(other.band.width(), each.band.width()) &&
+               other.band.width() > 2 * d_grid.line_width() && !may_be_noise(other);
+    };
     return each.first > d_first_frame + instant &&
+           std::none_of(tracks().begin(), tracks().end(), was_there) &&
            (2 * each.band.of(d_receiver.inferred()).count() > each.band.width() ||
             std::any_of(tracks().begin(), tracks().end(), hid) ||
             std::any_of(d_past.begin(), d_past.end(), hid));
@@ -90,7 +98,7 @@ void finder::relate_to_start(track& each) const
         late <= std::max<float>(each.blur() + 0.5f, usual * each.longest_pause * 1.25f);
     each.early |= (each.standing && each.last > d_first_frame) ||
                   (each.longest_pause == 0 && late < 2 * review_frames &&
-                   late <= (standing_pause - 1) * (each.sums.frames - 1));
+                   late <= (standing_pause - 1) * (each.sums.frames - 0.5f));
 }
 
 void finder::skip()

@@ -44,7 +44,7 @@ double kinship::pause_of(const track& each) const
     const double lasting = pause_share * each.length() * d_grid.hop;
     const double idle =
         each.early
-            ? std::min<double>(standing_pause * (each.longest_pulse - 1) * d_grid.hop,
+            ? std::min<double>(standing_pause * (each.longest_pulse - 0.5) * d_grid.hop,
                                longest / 4)
             : 0;
     return std::min(std::max({ keyed, lasting, idle }), longest);

@@ -119,6 +119,14 @@ bool kinship::has_news(const track& each) const
 bool kinship::is_ghost(const track& child, const track& parent) const
 {
     const float weaker = parent.power() * std::max(1.f, parent.strength) / child.power();
+    const float near = slack(child, parent) + 1;
+    const bool stops = !child.active() && std::abs(child.last - parent.last) <= near,
+               both_stop = stops && !parent.active();
+    // What came by itself, and has long passed for a signal, is one through any splatter.
+    const bool by_itself = child.level >= 1.5f && child.first - parent.first >
+                                                      4 * (review_frames + child.blur());
+    if (by_itself && child.sums.frames > compared && !both_stop)
+        return false;
     // In or across the band of a keyed signal, there is no telling it from the keying.
     const bool within = child.band.shared(parent.band) > 0 &&
                         child.power() * child.sums.frames * capture_ratio <
@@ -148,23 +156,23 @@ bool kinship::is_ghost(const track& child, const track& parent) const
         correlation(
             child.band, parent.band, child.first - instant, child.last + instant) > 0.7f)
         return true;
-    const float near = slack(child, parent) + 1;
-    const bool stops = !child.active() && std::abs(child.last - parent.last) <= near;
     // Independent signals do not end as one, least of all so unequal or so placed.
-    if (stops && std::abs(child.last - parent.last) < instant && !parent.active() &&
-        !parent.on_at_end && !child.standing && child.sums.frames >= 2 * review_frames &&
+    if (both_stop && std::abs(child.last - parent.last) < instant && !parent.on_at_end &&
+        !parent.early && !child.standing && child.sums.frames >= 2 * review_frames &&
         ((weaker > image_ratio && 2 * child.length() > parent.length()) ||
          (weaker > 4 && parent.main.width() < d_grid.bins / 16 &&
-          at_clipping_harmonic(child, parent))))
+          lies_at(-3, child, parent))))
         return true;
     // A receiver's square law puts a signal's envelope at 0 Hz.
     if (weaker > 4 && !child.active() && !child.standing &&
         std::abs(d_grid.frequency(child.main.centre())) < 2 * offset_zone &&
-        ((stops && !parent.active()) || parent.pauses > 2))
+        (both_stop || parent.pauses > 2))
         return true;
-    // The skirts of keying lie to both sides, and end with it or last for much of it.
+    // The skirts of keying lie to both sides, come with it, and end with it or last for
+    // much of it.
     const bool around = !child.active() && child.band.holds(parent.main.centre()) &&
-                        child.level * capture_ratio < parent.level && weaker > 4;
+                        child.level * capture_ratio < parent.level && weaker > 4 &&
+                        (!by_itself || parent.pauses > 0);
     if (around && (stops ? !parent.active()
                          : !parent.standing && 3 * child.length() > parent.length()))
         return true;
@@ -184,8 +192,10 @@ bool kinship::is_ghost(const track& child, const track& parent) const
         (parent.clipped && (lies_at(-1, child, parent) || lies_at(3, child, parent) ||
                             at_clipping_harmonic(child, parent))))
         return true;
-    // Single precision, and any receiver's own linearity, end before this.
-    if (weaker > 1e8f)
+    // Single precision ends before this, and a converter that clips makes products
+    // anywhere.
+    if (weaker > 1e8f ||
+        (parent.clipped && weaker > clipping_range && !child.active() && !child.standing))
         return true;
     const bool starts = std::min(std::abs(child.first - parent.first),
                                  std::abs(child.first - parent.pulse_first)) <= near;
@@ -197,7 +207,7 @@ bool kinship::is_ghost(const track& child, const track& parent) const
                        -child.band.shared(parent.footprint) <=
                            parent.band.width() / 4 + d_grid.line_width() &&
                        child.level < parent.level / capture_ratio;
-    if (stops && !parent.active() && (starts || brief || close || parent.clipped))
+    if (both_stop && (starts || brief || close || parent.clipped))
         return true;
     if (!child.active() && starts && brief && !parent.standing)
         return true;

@@ -60,8 +60,7 @@ float kinship::fast_correlation(span a,
         16,
         power_of_two_from(
             int(4 * d_grid.bins / std::max(1.f, std::abs(a.centre() - b.centre())))));
-    // Keying that fast makes each band as wide as the other.
-    if (!d_samples || size >= d_grid.bins || ratio_of(a.width(), b.width()) > 4)
+    if (!d_samples || size >= d_grid.bins)
         return 0;
     const interval samples = d_grid.samples(first, last);
     const std::int64_t from = std::max(samples.start, d_samples->held().start);
@@ -106,6 +105,9 @@ bool kinship::take_turns(span a, span b, std::int64_t first, std::int64_t last) 
 
 bool kinship::take_turns(const track& a, const track& b)
 {
+    // One keying makes each tone about as wide as the other.
+    if (ratio_of(a.band.width(), b.band.width()) > 4)
+        return false;
     // The ends are left out, where both rise and fall whatever they are.
     const std::int64_t first = std::max(a.first, b.first) + 1,
                        last = std::min(a.last, b.last) - 1;

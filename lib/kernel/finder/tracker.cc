@@ -299,9 +299,10 @@ void tracker::mark_visible(const track& each, span bins)
 
 void tracker::observe(track& each, const cells& whitened, float margin)
 {
-    // The skirts of what is strong and well known need only a look now and then.
-    const int stride =
-        each.sums.frames >= 4 * review_frames && each.level > 4 ? skirt_stride : 1;
+    // Skirts that reach far, and are well known, need only a look now and then.
+    const bool known = each.sums.frames >= 4 * review_frames && each.level > 4 &&
+                       each.reach.width() - each.band.width() > d_grid.bins / 8;
+    const int stride = known ? skirt_stride : 1;
     const span band = each.band, reach = each.active() && each.sums.frames % stride == 0
                                              ? each.reach
                                              : band;

@@ -65,12 +65,12 @@ std::vector<int> undimmed_frames(const Eigen::ArrayXXf& levels)
     for (int t = 0; t < count; ++t)
         if (crest[t] > strong)
             loud.push_back(t);
-    // What leaves less power than there is without it is no signal that an AGC answers:
-    // it is there all along, and at times drowned.
-    const cells totals = levels.rowwise().sum();
+    // A peak that is as high in the calm frames never left. Something wide came beside
+    // it.
+    const cells peaks = levels.rowwise().maxCoeff();
     if (!calm.empty() && !loud.empty() &&
-        2 * quantile_of(cells(totals(loud)), 0.9f) <
-            quantile_of(cells(totals(calm)), 0.5f)) {
+        quantile_of(cells(peaks(loud)), 0.5f) <
+            2 * quantile_of(cells(peaks(calm)), 0.5f)) {
         kept.resize(count);
         std::iota(kept.begin(), kept.end(), 0);
         return kept;

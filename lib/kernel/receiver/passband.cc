@@ -36,7 +36,7 @@ std::optional<passband> foot_of_cliff(const cells& power,
     if (grid.bins < frame_length / 2 || frames < 4)
         return {};
     const cells level = folded(in_db(power));
-    const float top = outline.maxCoeff();
+    const float summit = outline.maxCoeff();
     const auto is_level_from = [&](int d) {
         const int length = int(level.size()) * 4 / 5 - d;
         return 4 * length > level.size() &&
@@ -49,12 +49,17 @@ std::optional<passband> foot_of_cliff(const cells& power,
             return level.segment(d - gap - side, side).mean();
         };
         const auto after = [&](int gap) { return level.segment(d + gap, side).mean(); };
+        // Another signal may stand on this one, further in.
+        const float top =
+            span{ d - grid.bins / 8, d }.within({ 0, d }).of(outline).maxCoeff();
         const float fall = before(apart) - after(apart), depth = top - after(foot);
         const float sharp = std::max(0.7f * (before(foot) - after(foot)), depth / 3);
+        const bool is_floor =
+            (depth < filter_depth_db - shelf_step_db &&
+             summit - after(foot) < filter_depth_db + shelf_step_db) ||
+            (before(apart) > summit - shelf_step_db && is_level_from(d + foot));
         if (fall > std::max(highest, std::min(sharp, frame_leakage_db)) &&
-            depth > shelf_step_db &&
-            (depth < filter_depth_db - shelf_step_db ||
-             (before(apart) > top - shelf_step_db && is_level_from(d + foot)))) {
+            depth > shelf_step_db && is_floor) {
             found = { after(foot), d + foot, true };
             highest = fall;
         }

@@ -145,7 +145,7 @@ def _misses_most(survey: Survey, recording: Recording, args: argparse.Namespace)
         for each in signals_in(recording, signal_sensor(recording, args))
         if each.band_snr_db > _STRONG_DB and not each.gain_step
     ]
-    return 2 * seen.count(True) < len(seen)
+    return 2 * np.count_nonzero(seen) < len(seen)
 
 
 def _describe(number: int, survey: Survey, recording: Recording) -> dict[str, Any]:
