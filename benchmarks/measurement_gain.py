@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from gnuradio import blocks, covsense, gr
-from gnuradio.covsense.simulation import noise
+from gnuradio.covsense.simulation import noise, scene
 
 SHAPES = ((2, 1), (4, 1), (8, 1), (16, 1), (2, 2), (4, 4), (8, 8), (16, 16))
 
@@ -45,6 +45,28 @@ def block_rate(block: Any, y: np.ndarray, outputs: int) -> float:
     return samples / nanoseconds * 1e3
 
 
+def learning_rate(learns: bool) -> float:
+    """By the clock, on four antennas, with or without the blocks that train it."""
+    graph, sink = gr.top_block(), blocks.null_sink(gr.sizeof_gr_complex)
+    block, covariance = covsense.lmmse_estimator(np.ones((1, 4))), covsense.covariance(4, 1)
+    trainer = covsense.covariance_messages(4)
+    for port, row in enumerate(scene("jammed")):
+        source = blocks.vector_source_c(row, True)
+        for target in (block, covariance)[: 1 + learns]:
+            graph.connect(source, (target, port))
+    graph.connect(block, sink)
+    if learns:
+        graph.connect(covariance, trainer)
+        for port in ("interference", "mixed"):
+            graph.msg_connect(trainer, port, block, port)
+    graph.start()
+    time.sleep(2)
+    samples = sink.nitems_read(0)
+    graph.stop()
+    graph.wait()
+    return samples / 2e6
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
     arrays = "2^14 samples: apply, NumPy | 2^20: apply, NumPy"
@@ -62,6 +84,7 @@ def main() -> None:
         pairs.append([block_rate(each, y[:, :8192], outputs) for each in rivals])
         cells = (f"{ours:.0f}, {theirs:.0f} ({ours / theirs:.1f}x)" for ours, theirs in pairs)
         print(f"{inputs}, {outputs}", *cells, f"{reading:.0f}", sep=" | ", flush=True)
+    print(f"Learning: {learning_rate(True):.0f} MS/s, against {learning_rate(False):.0f}")
 
 
 if __name__ == "__main__":

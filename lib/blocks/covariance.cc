@@ -6,11 +6,14 @@
 #include <gnuradio/covsense/covariance.h>
 #include <gnuradio/covsense/kernel/accumulator.h>
 
+#include <numeric>
+#include <unistd.h>
+
 namespace gr::covsense {
 
 namespace {
 
-constexpr long default_buffer_bytes = 65536;
+constexpr long usual_buffer_bytes = 65536;
 
 class covariance_impl : public covariance, public sample_block
 {
@@ -25,10 +28,7 @@ public:
     {
         want_large_buffers();
         // What learns from the matrices must not fall far behind what it is applied to.
-        // GNU Radio warns of a limit that is above the buffer that it would choose.
-        const long items = std::max<long>(64, 65536 / shape.step());
-        if (items * output_signature()->sizeof_stream_item(0) < default_buffer_bytes)
-            set_max_output_buffer(0, items);
+        limit_output_buffer(std::max<long>(64, 65536 / shape.step()));
     }
 
     bool start() override
@@ -38,6 +38,19 @@ public:
     }
 
 private:
+    //! In whole pages, and as a limit only under the usual size, or GNU Radio warns.
+    void limit_output_buffer(long most)
+    {
+        const long size = output_signature()->sizeof_stream_item(0),
+                   page = sysconf(_SC_PAGESIZE);
+        const long step = page / std::gcd(page, size), usual = usual_buffer_bytes / size;
+        const long items = (std::min(most, std::max(1L, usual)) + step - 1) / step * step;
+        if (items < usual)
+            set_max_output_buffer(0, items);
+        else if (step > 1)
+            set_min_output_buffer(0, items);
+    }
+
     int process(const float* const* rows,
                 std::int64_t& count,
                 int room,
