@@ -57,8 +57,8 @@ def learning_rate(learns: bool) -> float:
     graph.connect(block, sink)
     if learns:
         graph.connect(covariance, trainer)
-        for port in ("interference", "mixed"):
-            graph.msg_connect(trainer, port, block, port)
+        for name in ("interference", "mixed"):
+            graph.msg_connect(trainer, name, block, name)
     graph.start()
     time.sleep(2)
     samples = sink.nitems_read(0)

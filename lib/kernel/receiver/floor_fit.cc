@@ -15,6 +15,18 @@ using namespace constants;
 //! Standard deviations that chance is not expected to reach anywhere in a fit.
 constexpr float unlikely = 4.7f;
 
+//! The dB by which a mean of so many frames, each of \p dof values, is out at \p z.
+cells chance_db(const cells& frames, float dof, float z)
+{
+    // Whole bands have the same number.
+    cells levels(frames.size());
+    for (int f = 0; f < frames.size(); ++f)
+        levels[f] = f > 0 && frames[f] == frames[f - 1]
+                        ? levels[f - 1]
+                        : 10 * std::log10(gamma_quantile(frames[f] * dof, z));
+    return levels;
+}
+
 //! Whether a run rises by more than \p needed, beyond what a tilt gives, from both its
 //! ends. A passband's edge makes one end of a tilt steep too.
 bool rises_steeply(const cells& rise, const cells& needed, span run)
@@ -177,10 +189,8 @@ floor_fit fit_floor(const mean_spectrum& spectrum,
         const int smoothing = narrow ? 1 : std::min(width / 4, grid.bins / 32) | 1;
         const cells level = in_db(smoothed(left, smoothing));
         const cells base = without_peaks(level, width), rise = level - base;
-        const cells deviation =
-            (spectrum.frames * grid.dof(1, smoothing) / grid.smear).rsqrt() / 3;
         const auto chance = [&](float z) {
-            return cells(3 * in_db((1 - deviation.square() + z * deviation).max(0.25f)));
+            return chance_db(spectrum.frames, grid.dof(1, smoothing) / grid.smear, z);
         };
         const cells shortfall = -chance(-1.5f),
                     needed = ripple + shortfall + chance(unlikely);

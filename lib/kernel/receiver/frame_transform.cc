@@ -10,12 +10,18 @@ using constants::frame_length;
 
 Eigen::ArrayXf centring_taper(int size, float tapered)
 {
-    const Eigen::ArrayXf n = Eigen::ArrayXf::LinSpaced(size, 0, size - 1);
-    Eigen::ArrayXf window =
-        ((n.min(size - n) / (tapered * size)).min(0.5f) * float(pi)).sin().square();
-    window /= std::sqrt(window.square().sum());
-    window(Eigen::seqN(1, size / 2, 2)) *= -1;
-    return window.transpose().replicate(2, 1).reshaped();
+    const int ramp = int(tapered * size / 2);
+    Eigen::ArrayXf window = Eigen::ArrayXf::Ones(size);
+    window.head(ramp) =
+        (Eigen::ArrayXf::LinSpaced(ramp, 0, ramp - 1) * float(pi / (tapered * size)))
+            .sin()
+            .square();
+    window.tail(ramp - 1) = window.segment(1, ramp - 1).reverse();
+    const float scale = 1 / std::sqrt(window.square().sum());
+    Eigen::ArrayXf pairs(2 * size);
+    for (int n = 0; n < size; ++n)
+        pairs[2 * n] = pairs[2 * n + 1] = window[n] * (n % 2 ? -scale : scale);
+    return pairs;
 }
 
 frame_transform::frame_transform()

@@ -6,6 +6,7 @@
 #include "frame_transform.h"
 
 #include <numeric>
+#include <set>
 
 namespace gr::covsense::kernel {
 
@@ -161,11 +162,13 @@ std::vector<float> sample_history::components(interval samples) const
 
 float sample_history::step(interval samples) const
 {
-    std::vector<float> values = components(samples);
-    std::sort(values.begin(), values.end());
-    values.erase(std::unique(values.begin(), values.end()), values.end());
-    if (values.size() < 2 || values.size() > few_values)
+    std::set<float> seen;
+    for (const float value : components(samples))
+        if (seen.insert(value); seen.size() > few_values)
+            return 0;
+    if (seen.size() < 2)
         return 0;
+    std::vector<float> values(seen.begin(), seen.end());
     // What was blanked lies between two steps.
     std::adjacent_difference(values.begin(), values.end(), values.begin());
     return *std::max_element(values.begin() + 1 + (values.size() - 1) / 4,
