@@ -141,10 +141,13 @@ void band_watch::vet_tracks()
         const mean_spectrum recent =
             recent_mean(std::max(each.first + 2, d_current - d_grid.horizon() / 2));
         const auto close = look(each.first + 1);
+        // Its footprint may reach across another signal, which must not become the floor.
+        const span own =
+            each.footprint.widened(1)
+                .within(each.band.widened(each.band.width() + d_grid.line_width()))
+                .within(d_grid.usable());
         if (recent.power.size() &&
-            d_receiver.accept_floor(recent,
-                                    each.footprint.widened(1).within(d_grid.usable()),
-                                    close ? &*close : nullptr))
+            d_receiver.accept_floor(recent, own, close ? &*close : nullptr))
             return d_finder.drop(each);
     }
 }

@@ -125,7 +125,10 @@ bool kinship::is_ghost(const track& child, const track& parent) const
     // What came by itself, and has long passed for a signal, is one through any splatter.
     const bool by_itself = child.level >= 1.5f && child.first - parent.first >
                                                       4 * (review_frames + child.blur());
-    if (by_itself && child.sums.frames > compared && !both_stop)
+    // But a sliver at a band's edge is where that signal has drifted to.
+    const bool sliver = child.band.width() <= d_grid.line_width() &&
+                        child.band.widened(d_grid.line_width()).shared(parent.band) > 0;
+    if (by_itself && child.sums.frames > compared && !both_stop && !sliver)
         return false;
     // In or across the band of a keyed signal, there is no telling it from the keying.
     const bool within = child.band.shared(parent.band) > 0 &&
