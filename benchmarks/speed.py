@@ -20,7 +20,7 @@ import numpy as np
 from baselines import PythonBlock
 from gnuradio import blocks, covsense
 from gnuradio.covsense._native import native
-from gnuradio.covsense.simulation import air, noise
+from gnuradio.covsense.simulation import air, emission, noise
 from gnuradio.covsense.simulation.packets import packet_scene
 from timing import Job, flowgraph_rate, rate, rates
 
@@ -193,10 +193,22 @@ def activity(_: int) -> Iterator[Row]:
         yield in_flowgraph(name, "SciPy FFTs", x, [block], rival)
 
 
+def changing_levels(_: int) -> Iterator[Row]:
+    scene = packet_scene(RNG)
+    x, size = scene.samples[np.newaxis], len(scene.samples)
+    fades = np.array([0.7 * emission(RNG, size, 0, 1e-5) - 0.3 for _ in scene.waves])
+    for name, changed in (
+        ("fading", x + (fades * scene.on * scene.waves).sum(axis=0)),
+        ("drifting gain", x * 10 ** (0.1 * np.sin(np.arange(size) / 1e5))),
+    ):
+        jobs = (partial(covsense.estimate_activity, y.astype(np.complex64)) for y in (changed, x))
+        yield on_array(f"`estimate_activity`, {name}", "Steady levels", x, *jobs)
+
+
 def command(_: int) -> Iterator[Row]:
     for subcommand, options, channels, function in (
         ("sense", ["--subbands", "64"], 1, covsense.sense_channels),
-        ("count", [], 4, covsense.count_sources),
+        ("count", [], 4, lambda x: (covsense.count_sources(x), covsense.sense(x))),
     ):
         x, repeats = samples(channels, 2**14, 2**24), 32
         with tempfile.TemporaryDirectory() as folder:
@@ -214,7 +226,8 @@ def command(_: int) -> Iterator[Row]:
 
 
 GROUPS: dict[str, Callable[[int], Iterator[Row]]] = {
-    f.__name__: f for f in (covariance, sensing, channels, counting, activity, command)
+    f.__name__: f
+    for f in (covariance, sensing, channels, counting, activity, changing_levels, command)
 }
 
 

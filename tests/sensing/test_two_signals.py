@@ -60,3 +60,11 @@ def test_a_standing_signal_under_a_stronger_one_is_no_passband(rng):
 def test_an_idle_carrier_is_one_event_wherever_in_its_pause_the_capture_begins(rng, late):
     symbols = emission(rng, N, 0, 0.23, 7) * ((TIME - late) % 5480 < 1370)
     assert len(covsense.sense(noise(rng, N) + symbols).events) == 1
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_line_at_the_edge_of_a_wide_standing_signal_does_not_make_that_the_floor(seed):
+    rng, time = np.random.default_rng(seed), np.arange(300 * W)
+    sweep = (time / 183 + rng.random(len(time) // 183 + 1)[time // 183]) % 1 - 0.5
+    x = noise(rng, len(time)) + 3 * np.exp(2j * np.pi * 0.7 * np.cumsum(sweep))
+    assert covsense.sense(x + emission(rng, len(x), 0.366, 0.002, -14)).detected[16:].all()

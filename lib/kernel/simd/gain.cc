@@ -63,16 +63,20 @@ map_band(const gain_view& map, Load load, float* const* x, int top, std::int64_t
     map_tile<Complex, Height, Width>(map, load, x, top, n);
 }
 
-template <bool Complex>
+template <bool Complex, int Height>
 void map_rows(const gain_view& map,
               const float* const* y,
               float* const* x,
               std::int64_t floats)
 {
-    constexpr int width = Complex ? (tile_height == 4 ? 3 : 2) : 4, step = width * lanes;
+    // As wide as registers allow: a tile of few sums waits for each.
+    constexpr int width = !Complex || Height == 1 ? 4
+                          : Height == 4           ? 3
+                                                  : 2,
+                  step = width * lanes;
     // Rows that are a power of two apart evict one another, so further bands of outputs
     // read a packed copy that the first band makes.
-    const bool packing = map.outputs > tile_height;
+    const bool packing = map.outputs > Height;
     buffer<float> storage(packing ? map.inputs * step : 0);
     float* const packed = storage.data();
 
@@ -81,7 +85,7 @@ void map_rows(const gain_view& map,
             return hn::LoadU(d, y[input] + n + v * lanes);
         };
         if (!packing)
-            return map_band<Complex, tile_height, width>(map, from_rows, x, 0, n);
+            return map_band<Complex, Height, width>(map, from_rows, x, 0, n);
         const auto copying = [=](int input, int v) HWY_ATTR {
             const vec samples = from_rows(input, v);
             hn::Store(samples, d, packed + input * step + v * lanes);
@@ -90,9 +94,9 @@ void map_rows(const gain_view& map,
         const auto from_copy = [=](int input, int v) HWY_ATTR {
             return hn::Load(d, packed + input * step + v * lanes);
         };
-        map_tile<Complex, tile_height, width>(map, copying, x, 0, n);
-        for (int top = tile_height; top < map.outputs; top += tile_height)
-            map_band<Complex, tile_height, width>(map, from_copy, x, top, n);
+        map_tile<Complex, Height, width>(map, copying, x, 0, n);
+        for (int top = Height; top < map.outputs; top += Height)
+            map_band<Complex, Height, width>(map, from_copy, x, top, n);
     };
 
     // The second tile overlaps the first so as to be aligned, and the last so as to fit.
@@ -106,7 +110,12 @@ void apply_gain(const gain_view& map,
                 float* const* x,
                 std::int64_t floats)
 {
-    (map.real ? map_rows<false> : map_rows<true>)(map, y, x, floats);
+    if (map.real)
+        map_rows<false, tile_height>(map, y, x, floats);
+    else if (map.outputs == 1)
+        map_rows<true, 1>(map, y, x, floats);
+    else
+        map_rows<true, tile_height>(map, y, x, floats);
 }
 
 } // namespace gr::covsense::kernel::simd::HWY_NAMESPACE
