@@ -46,8 +46,9 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     idle = np.flatnonzero(fit.interior & (fit.states == 0))[: MOST_SAMPLES // slot]
     carrier = find_carrier(slots[idle] * np.float32(unit**-0.5), floor)
     standing = [each / unit for each in standing_in(unit * floor, events, slots.size)]
-    if carrier is not None and not any(each @ carrier for each in standing):
-        standing.append(carrier)
+    elsewhere = sum(standing, np.zeros(bins)) == 0
+    if carrier is not None and elsewhere[carrier.argmax()]:
+        standing.append(carrier * elsewhere)
     transmitters += [(each, []) for each in standing]
     transmitters.sort(key=lambda each: -each[0].sum())
     reported = transmitters[:MAX_TRANSMITTERS]
