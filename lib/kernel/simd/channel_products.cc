@@ -56,9 +56,8 @@ void add_tile(const float* const* rows,
         {
             const vec b = Triangle ? a[j % Height] : load(across[j]),
                       swapped = hn::Reverse2(d, b);
-            UNROLLED for (int i = Triangle ? j : 0;
-                          i < (Triangle ? (j / Group + 1) * Group : Height);
-                          ++i)
+            const int end = Triangle ? (j / Group + 1) * Group : Height;
+            UNROLLED for (int i = Triangle ? j : 0; i < end; ++i)
             {
                 vec* const sum = tile + place(i, j);
                 sum[0] = hn::MulAdd(a[i], b, sum[0]);
