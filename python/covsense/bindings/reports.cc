@@ -13,7 +13,7 @@ using namespace boost::endian;
 
 constexpr std::string_view magic = "CVSR";
 constexpr int version = 1, valid_flag = 1, most_lags = 256, longest_name = 64;
-constexpr double most_hz = 1e15, most_seconds = 1e11;
+constexpr double most_hz = 1e15, most_rate = 1e12, most_seconds = 1e11;
 
 struct report_header {
     char magic[4];
@@ -148,7 +148,7 @@ py::tuple read_report(std::string_view data)
     return py::make_tuple(
         name,
         within("time", header.time.value(), -most_seconds, most_seconds),
-        within("sample_rate", header.sample_rate.value(), 1, 1e12),
+        within("sample_rate", header.sample_rate.value(), 1, most_rate),
         tuning,
         header.window.value(),
         bool(header.flags & valid_flag),
@@ -187,5 +187,6 @@ void bind_reports(py::module_& module)
                                             py::arg("name") = longest_name,
                                             py::arg("bytes") = most_bytes,
                                             py::arg("hz") = most_hz,
+                                            py::arg("rate") = most_rate,
                                             py::arg("seconds") = most_seconds);
 }

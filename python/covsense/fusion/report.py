@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from .._checks import as_number, as_whole
 from .._native import native
 
-MAX_LAGS, _MAX_NAME, MAX_BYTES, MAX_HZ, MAX_TIME = (
-    native.report_limits[key] for key in ("lags", "name", "bytes", "hz", "seconds")
+MAX_LAGS, _MAX_NAME, MAX_BYTES, MAX_HZ, _MAX_RATE, MAX_TIME = (
+    native.report_limits[key] for key in ("lags", "name", "bytes", "hz", "rate", "seconds")
 )
 
 
@@ -26,7 +26,7 @@ def check_name(name: str) -> str:
 def check_geometry(sample_rate: Any, window: Any, lags: Any) -> tuple[float, int, int]:
     window = as_whole("window", window, 256, 2**24)
     lags = as_whole("lags", lags, 2, min(MAX_LAGS, window // 16))
-    return as_number("sample_rate", sample_rate, 1, 1e12), window, lags
+    return as_number("sample_rate", sample_rate, 1, _MAX_RATE), window, lags
 
 
 def check_tuning(value: Any) -> float | None:
