@@ -15,7 +15,6 @@ from .progress import progress_bar
 from .quantities import plural, with_unit
 from .scan import Tally, scan
 from .signals import signal_sensor, signals_in
-from .terminal import printable
 
 
 def report(recording: Recording, args: argparse.Namespace) -> None:
@@ -43,7 +42,7 @@ def report(recording: Recording, args: argparse.Namespace) -> None:
 
 
 def _find_and_draw(recording: Recording, args: argparse.Namespace) -> list[Sender]:
-    from ..sensing.plot import Tuning, save_plot
+    from .picture import save_picture
 
     sensor, tally = signal_sensor(recording, args), Tally()
     overview = Overview(DEFAULTS.window)
@@ -57,9 +56,8 @@ def _find_and_draw(recording: Recording, args: argparse.Namespace) -> list[Sende
     numbers = _numbers(senders)
     for event in numbers:
         overview.add_event(event)
-    title = printable(args.file.name)
-    caption = f"{text_report.facts(recording)}; {plural(len(senders), 'transmitter')}"
-    save_plot(args.plot, overview, Tuning.of(recording), title, caption, numbers)
+    found = plural(len(senders), "transmitter")
+    save_picture(args.plot, overview, recording, args.file.name, found, numbers)
     return senders
 
 

@@ -96,12 +96,10 @@ class Sensing:
             )
 
     def _plot(self, overview: Overview) -> None:
-        from ..sensing.plot import Tuning, save_plot
+        from .picture import save_picture
 
-        source, overview.lines = self._source, self.tally.all_lines()
-        title = printable(self._path.name)
-        caption = f"{text_report.facts(source)}; {plural(self.tally.events, 'event')}"
-        save_plot(self._args.plot, overview, Tuning.of(source), title, caption)
+        overview.lines, found = self.tally.all_lines(), plural(self.tally.events, "event")
+        save_picture(self._args.plot, overview, self._source, self._path.name, found)
 
     def _write_table(self, events: Iterator[Event], name: Path, output: TextIO) -> None:
         print(f"{printable(name)}: {text_report.facts(self._source)}", file=output)
