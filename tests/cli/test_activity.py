@@ -28,7 +28,7 @@ def test_noise_has_no_transmitters_and_nothing_else_is_overwritten(command, scen
     assert command("activity", "a.cf32", "--slot", "65536").failed_with("--slot")
 
 
-def test_over_eight_transmitters_are_listed_from_their_events(command, tmp_path):
+def test_over_eight_transmitters_are_listed(command, tmp_path):
     rng = np.random.default_rng(0)
     x, centres = noise(rng, 2**20), np.linspace(-0.42, 0.42, 11)
     for k, centre in enumerate(centres):
@@ -47,4 +47,4 @@ def test_pulses_far_shorter_than_a_slot_are_listed_from_their_events(command):
     pulses = emission(rng, len(time), 0.1, 0.2, 15) * ((time + 3000) % 9000 < 150)
     (noise(rng, len(time)) + pulses).tofile("a.cf32")
     report = json.loads(command("activity", "a.cf32", "--json").out)
-    assert report["method"] == "events" and len(report["packets"]) == 29
+    assert len(report["transmitters"]) == 1 and len(report["packets"]) == 29

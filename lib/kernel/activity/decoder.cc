@@ -121,6 +121,19 @@ double activity_decoder::power_of(int owner, const float* gains) const
     return power;
 }
 
+//! A hopper's or a sweep's slot may have the power of a component but the shape of none.
+//! It goes to the transmitter in this state that fits best, and not to nobody.
+unsigned activity_decoder::claimant(unsigned state, const float* gains) const
+{
+    int best = -1;
+    for (int k = 0; k < d_costs->components() && !d_model.free_gains; ++k)
+        if (is_on(state, k) && d_model.owners[k] >= 0 &&
+            d_costs->plain_excess() > d_powers[k] / 2 &&
+            (best < 0 || gains[1 + k] > gains[1 + best]))
+            best = k;
+    return best < 0 ? 0 : 1u << d_model.owners[best];
+}
+
 void activity_decoder::load(const slot_features& features, std::size_t slot)
 {
     d_costs->load(features.spectra + slot * d_model.floor.size(),
@@ -195,6 +208,8 @@ std::vector<std::uint8_t> activity_decoder::decode(const slot_features& features
             const bool on = power_of(m, gains.data()) > full / 2;
             masks[t] = (masks[t] & ~(1u << m)) | (on << m);
         }
+        if (!masks[t])
+            masks[t] = claimant(state, gains.data());
     }
     return masks;
 }
@@ -225,6 +240,8 @@ std::vector<std::uint8_t> activity_decoder::decide(const slot_features& features
             if (is_on(owners[best], m) &&
                 power_of(m, gains.data()) > least_share * power_of(m, nominal.data()))
                 masks[t] |= 1u << m;
+        if (!masks[t])
+            masks[t] = claimant(best, gains.data());
         previous = masks[t];
     }
     return masks;

@@ -91,6 +91,15 @@ state_costs::state_costs(const activity_model& model)
     for (const float value : model.components)
         d_rows.push_back(std::min<double>(value / d_unit, widest_ratio));
 
+    d_most_floor_gain = widest_ratio;
+    for (int k = 0; k < d_components; ++k) {
+        float rise = widest_ratio;
+        for (int f = 0; f < d_bins; ++f)
+            rise = std::min(rise, row(1 + k)[f] / row(0)[f]);
+        if (model.owners[k] >= 0 && rise > 1)
+            d_most_floor_gain = std::min(d_most_floor_gain, 1 + rise / 2);
+    }
+
     std::copy_n(row(0), d_bins, d_inverses.begin());
     for (int k = 0; k < d_components; ++k)
         for (unsigned lower = 0; lower < 1u << k; ++lower) {
@@ -132,6 +141,7 @@ float state_costs::misfit(unsigned state, gain_set& gains)
         return fixed_misfit(state);
     }
     gains = fit_gains(state);
+    gains[0] = std::min(gains[0], d_most_floor_gain);
     const int bins = d_bins;
     float* ratios = d_scratch.data();
     std::fill_n(ratios, bins, 0.f);
@@ -197,6 +207,11 @@ gain_set state_costs::fit_gains(unsigned state)
             weights += d_bins + 1;
         }
     return gains;
+}
+
+double state_costs::plain_excess() const
+{
+    return (mean(d_spectrum.data(), d_bins) - 2) * d_bins * d_unit;
 }
 
 //! Student's t with ten degrees of freedom, since a packet's edge fits no state.

@@ -39,6 +39,9 @@ public:
     float misfit(unsigned state, gain_set& gains);
     //! Least squares with the state's own spectrum as the scale of the errors.
     gain_set fit_gains(unsigned state);
+    //! The slot's power less twice the floor's, summed over the bins, in the model's
+    //! units.
+    double plain_excess() const;
 
 private:
     const float* row(int index) const { return &d_rows[index * d_bins]; }
@@ -55,6 +58,8 @@ private:
     double d_unit;
     //! The floor, then the components.
     std::vector<float> d_rows;
+    //! Half way to the weakest transmitter that doubles the floor in every bin.
+    float d_most_floor_gain;
     //! For each state, one over its spectrum, and the mean of its logarithm.
     std::vector<float> d_inverses, d_mean_logs;
     std::vector<std::vector<float>> d_estimators;

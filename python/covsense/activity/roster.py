@@ -88,7 +88,7 @@ def _joined(new: Signatures, old: Signatures, rows: list[int]) -> Signatures:
         new.slot,
         components=np.vstack([new.components, added]),
         owners=[*new.owners, *range(len(new.spectra), len(new.spectra) + len(rows))],
-        splits=[s._replace(cumulants=np.pad(s.cumulants, (0, len(rows)))) for s in new.splits],
+        splits=[each.with_more_components(len(rows)) for each in new.splits],
         free_gains=new.free_gains,
         crowded=new.crowded,
     )

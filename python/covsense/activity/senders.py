@@ -37,16 +37,20 @@ class Sender(NamedTuple):
 
 
 def group_events(events: Iterable[Event]) -> list[Sender]:
-    """By frequency, bandwidth, level and bearing, strongest first. No sender's events overlap.
+    """By frequency, bandwidth, level and bearing, strongest first.
 
     Events on three or more frequencies that are alike in bandwidth, length and level are one
-    hopper's, if their starts keep to a period or each is alone on its frequency.
+    hopper's, if their starts keep to a period or each is alone on its frequency. So are others
+    at its level that start and stop in step with it, such as two hops that were taken for one.
     """
     heard = by_start([each for each in events if not each.gain_step])
     alike = _chain([each for each in heard if not each.clipped], hopping=True)
-    senders = [_sender(group, True) for group in alike if _hops_regularly(group)]
-    hopped = {id(each) for sender in senders for each in sender.events}
-    channels = _chain([each for each in heard if id(each) not in hopped], hopping=False)
+    senders, left = [], set(heard)
+    for group in sorted(alike, key=len, reverse=True):
+        if _hops_regularly(free := [each for each in group if each in left]):
+            senders.append(_sender(by_start(free + _in_step(free, left - set(free))), True))
+            left -= set(senders[-1].events)
+    channels = _chain([each for each in heard if each in left], hopping=False)
     alone = [group[0] for group in channels if len(group) == 1 and not group[0].clipped]
     senders += [_sender(group, False) for group in channels if len(group) > 1 or group[0].clipped]
     for group in _chain(alone, hopping=True):
@@ -59,6 +63,22 @@ def _hops_regularly(events: list[Event]) -> bool:
     return _period(events) is not None and len(_chain(events, hopping=False)) >= _FEWEST_HOPS
 
 
+def _in_step(hops: list[Event], others: set[Event]) -> list[Event]:
+    hopper = _sender(hops, True)
+    edges = np.array([(each.start, each.stop) for each in hops])
+
+    def fits(event: Event) -> bool:
+        nearest = edges[np.abs(edges[:, 0] - event.start).argmin()]
+        steps = ((event.start, event.stop) - nearest) / hopper.period
+        return bool(
+            np.rint(steps[0]) != 0  # that turn is not taken
+            and abs(event.level_dbfs - hopper.level_dbfs) < _HOPPING["level"]
+            and np.abs(steps - np.rint(steps)).max() < _JITTER
+        )
+
+    return list(filter(fits, others))
+
+
 def _chain(events: list[Event], hopping: bool) -> list[list[Event]]:
     """Each event joins the group whose latest event is most like it, or starts one."""
     groups: list[list[Event]] = []
@@ -66,7 +86,8 @@ def _chain(events: list[Event], hopping: bool) -> list[list[Event]]:
     for event in events:
         own = np.array(_traits(event), _TRAITS)
         distances = np.append(_distances(latest[: len(groups)], own, hopping), 1)
-        distances[:-1][latest["stop"][: len(groups)] > event.start] = np.inf
+        begun = event.start + _JITTER * (event.stop - event.start)  # hops may abut
+        distances[:-1][latest["stop"][: len(groups)] > begun] = np.inf
         nearest = int(distances.argmin())
         if nearest == len(groups):
             groups.append([])
@@ -104,7 +125,7 @@ def _period(events: list[Event]) -> float | None:
     gaps = np.diff([each.start for each in events])
     if len(gaps) < 2:
         return None
-    usual = np.sort(gaps)[len(gaps) // 4]
+    usual = max(np.sort(gaps)[len(gaps) // 4], 1)
     steps = np.rint(gaps / usual)
     kept = (steps > 0) & (np.abs(gaps / usual - steps) < _JITTER)
     return float(gaps[kept].sum() / steps[kept].sum()) if kept.mean() >= 0.8 else None

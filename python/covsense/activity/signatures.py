@@ -28,6 +28,10 @@ class Split(NamedTuple):
     spread: float
     """The cumulant's standard deviation in a slot, over the square of the band's power."""
 
+    def with_more_components(self, count: int) -> Split:
+        """Which add nothing to the cumulant."""
+        return self._replace(cumulants=np.pad(self.cumulants, (0, count)))
+
 
 def whole_slots(samples: NDArray[np.complex64], slot: int) -> NDArray[np.complex64]:
     return samples[: len(samples) // slot * slot].reshape(-1, slot)

@@ -17,11 +17,10 @@ from ..writing import save_figure
 from . import json_report, options, quantities, senders, text_report
 from .outputs import check_plot
 from .progress import progress_bar
-from .signals import add_antenna_options, signal_sensor, signals_in
+from .signals import add_antenna_options
 
 _STRETCH = 1024  # slots learned at a time
 _FEWEST_SLOTS = 32
-_STRONG_DB = 10
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParser:
@@ -46,7 +45,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> argparse.ArgumentParse
         choices=(*ACTIVITY_METHODS, "events"),
         default="auto",
         help="events suits narrow devices in a wide band and hoppers, and is used on arrays"
-        " and where slots show over eight transmitters or miss most packets",
+        " and where slots show over eight transmitters",
     )
     parser.add_argument(
         "--count", type=quantities.count, help="for tensor: the number of transmitters"
@@ -73,9 +72,9 @@ def run(args: argparse.Namespace) -> None:
     if args.method == "events" or (args.method == "auto" and wants_array):
         senders.report(recording, args)
         return
-    survey = _survey(recording, args)
     may_switch = args.method == "auto" and not (args.save or args.signatures)
-    if may_switch and (survey.crowded or _misses_most(survey, recording, args)):
+    survey = _survey(recording, args, stop_if_crowded=may_switch)
+    if may_switch and survey.crowded:
         senders.report(recording, args)
         return
     if survey.crowded:
@@ -108,7 +107,7 @@ def run(args: argparse.Namespace) -> None:
         _print_tables(transmitters, survey, recording)
 
 
-def _survey(recording: Recording, args: argparse.Namespace) -> Survey:
+def _survey(recording: Recording, args: argparse.Namespace, stop_if_crowded: bool) -> Survey:
     settings = options.given(args, ("method", "count"))
     slot, bins = args.slot, args.bins
     if args.signatures:
@@ -130,22 +129,13 @@ def _survey(recording: Recording, args: argparse.Namespace) -> Survey:
             start, stop = (slots * edge // stretches * slot for edge in (k, k + 1))
             survey.add(recording.read(start, stop - start))
             advance(stop - start)
+            if stop_if_crowded and survey.crowded:
+                break
     if not survey.valid_slots:
         raise ValueError(
             f"{args.file}: nothing was judged: its samples are constant, NaN or infinite"
         )
     return survey
-
-
-def _misses_most(survey: Survey, recording: Recording, args: argparse.Namespace) -> bool:
-    """Whether most strong events lie in no packet, as those far shorter than a slot do."""
-    edges = np.sort([(each.start, each.stop) for each in survey.packets] or [(0, 0)], axis=0)
-    seen = [
-        np.searchsorted(edges[:, 0], each.stop) > np.searchsorted(edges[:, 1], each.start, "right")
-        for each in signals_in(recording, signal_sensor(recording, args))
-        if each.band_snr_db > _STRONG_DB and not each.gain_step
-    ]
-    return 2 * np.count_nonzero(seen) < len(seen)
 
 
 def _describe(number: int, survey: Survey, recording: Recording) -> dict[str, Any]:

@@ -78,6 +78,7 @@ private:
     unsigned owners_of(unsigned state) const;
     unsigned twins_in(unsigned state) const;
     double power_of(int owner, const float* gains) const;
+    unsigned claimant(unsigned state, const float* gains) const;
     void load(const slot_features& features, std::size_t slot);
 
     activity_model d_model;

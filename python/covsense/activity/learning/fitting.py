@@ -122,9 +122,11 @@ def track(
     free_gains: bool = False,
     splits: Sequence[Split] = (),
     moments: Array | None = None,
+    owners: Sequence[int] | None = None,
 ) -> Fit:
     cumulants = [(split.cumulants.tolist(), split.spread) for split in splits]
-    model = native.ActivityModel(rows[0], rows[1:], [-1] * (len(rows) - 1), cumulants, free_gains)
+    owners = owners or [-1] * (len(rows) - 1)
+    model = native.ActivityModel(rows[0], rows[1:], owners, cumulants, free_gains)
     states, misfits, gains = model.track(measured, np.empty(0) if moments is None else moments)
     return Fit(measured, rows, free_gains, states, misfits, gains.reshape(len(states), -1))
 

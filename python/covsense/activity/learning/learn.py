@@ -9,8 +9,17 @@ from numpy.typing import ArrayLike
 from ..features import one_channel, slot_spectra
 from ..signatures import MAX_TRANSMITTERS, Signatures, whole_slots
 from .carriers import MOST_SAMPLES, find_carrier
+from .fitting import Array, Fit
 from .linking import link
-from .receiver import events_in, receivers_own, standing_in
+from .missed import add_missed
+from .receiver import (
+    is_of_standing,
+    receivers_own,
+    senders_in,
+    standing_in,
+    with_hops_joined,
+    with_quiet_floor,
+)
 from .selection import QUIET_SLOTS, has_many_copies, select, with_free_gains
 from .twins import split_twins
 
@@ -38,32 +47,46 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     fit, splits, twins = split_twins(fit, slots, unit)
     if not twins:
         fit = with_free_gains(fit)
-    events = events_in(slots)
-    groups = link(fit, twins, receivers_own(fit, events, slot))
-    transmitters = [(fit.mean_spectrum(np.add(group, 1)), group) for group in groups]
+    senders = senders_in(slots)
+    fit = with_quiet_floor(fit, senders, slot)
+    groups = link(fit, twins, receivers_own(fit, senders, slot))
+    lasting = standing_in(unit * fit.rows[0], senders, slots.size)
+    standing = [each / unit for each in lasting.values()]
+    standing += _hidden_carriers(fit, slots, unit, standing)
+    count = fit.count
+    fit, groups, crowded = add_missed(fit, groups, senders, sum(standing, np.zeros(bins)), slot)
+    for index, sender in enumerate(senders):
+        if sender.hops and sender.period:
+            groups = with_hops_joined(fit, groups, sender, index in lasting, slot)
 
-    floor = fit.rows[0]
-    idle = np.flatnonzero(fit.interior & (fit.states == 0))[: MOST_SAMPLES // slot]
-    carrier = find_carrier(slots[idle] * np.float32(unit**-0.5), floor)
-    standing = [each / unit for each in standing_in(unit * floor, events, slots.size)]
-    elsewhere = sum(standing, np.zeros(bins)) == 0
-    if carrier is not None and elsewhere[carrier.argmax()]:
-        standing.append(carrier * elsewhere)
-    transmitters += [(each, []) for each in standing]
+    switching = [(fit.mean_spectrum(np.add(group, 1)), group) for group in groups]
+    transmitters: list[tuple[Array, list[int]]] = [(each, []) for each in standing] + [
+        (spectrum, group)
+        for spectrum, group in switching
+        if not any(is_of_standing(spectrum, each) for each in standing)
+    ]
     transmitters.sort(key=lambda each: -each[0].sum())
     reported = transmitters[:MAX_TRANSMITTERS]
     owners = np.full(fit.count, -1)
-    for index, (spectrum, group) in enumerate(reported):
+    for index, (_, group) in enumerate(reported):
         owners[group] = index
-        if not group:
-            floor = floor - spectrum
+    for _, group in transmitters[MAX_TRANSMITTERS:]:
+        owners[group] = owners.max()  # merged with another, rather than read as nobody
     return Signatures(
         [unit * spectrum for spectrum, _ in reported],
-        unit * floor,
+        unit * (fit.rows[0] - sum(spectrum for spectrum, group in reported if not group)),
         slot,
         components=unit * fit.rows[1:],
         owners=owners.tolist(),
-        splits=splits,
+        splits=[each.with_more_components(fit.count - count) for each in splits],
         free_gains=fit.free_gains,
-        crowded=len(transmitters) > MAX_TRANSMITTERS,
+        crowded=crowded or len(transmitters) > MAX_TRANSMITTERS,
     )
+
+
+def _hidden_carriers(fit: Fit, slots: Array, unit: float, standing: list[Array]) -> list[Array]:
+    """The part of the floor, if any, that is a transmitter too weak to be a standing event."""
+    idle = np.flatnonzero(fit.interior & (fit.states == 0))[: MOST_SAMPLES // slots.shape[1]]
+    carrier = find_carrier(slots[idle] * np.float32(unit**-0.5), fit.rows[0])
+    elsewhere = sum(standing, np.zeros(fit.rows.shape[1])) == 0
+    return [carrier * elsewhere] if carrier is not None and elsewhere[carrier.argmax()] else []

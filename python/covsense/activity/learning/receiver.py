@@ -3,47 +3,97 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import chain
+
 import numpy as np
 
 from ...sensing.results import Event
 from ...sensing.sensor import Sensor
-from .fitting import NESTED, Array, Fit, cosines
+from ..senders import Sender, group_events
+from .fitting import NESTED, Array, Fit, cosines, divergence
+from .linking import EQUAL
+from .selection import ANOTHER_FLOOR, QUIET_SLOTS
 
 _LIKE_THE_FLOOR = 0.6  # cosine between spectra
 _STRONGER = 2  # ratio of powers
 _ALL_OF_THE_QUIET = 0.9
 _MOST_OF_THE_TIME = 0.8
+_LINE_BINS, _IN_THE_LINE = 4, 0.9  # Hann's main lobe, and its share of a carrier's power
+_IN_THE_HOPS = 0.7  # of the energy
+_CENTRED = 0.5  # bins
 
 
-def events_in(slots: Array) -> list[Event]:
+def senders_in(slots: Array) -> list[Sender]:
+    """The sensor's events by transmitter, with those that are on longest first."""
     sensor = Sensor()
-    events = sensor.find_events(slots.ravel()) + sensor.finish()
-    return [each for each in events if not each.gain_step]
+    senders = group_events(sensor.find_events(slots.ravel()) + sensor.finish())
+    return sorted(senders, key=lambda each: sum(e.start - e.stop for e in each.events))
 
 
-def standing_in(floor: Array, events: list[Event], samples: int) -> list[Array]:
-    """The spectrum of each event that lasts so long that the quietest slots hold it too."""
-    found, left = [], floor
-    for event in events:
-        power, snr = 10 ** (event.level_dbfs / 10), 10 ** (event.band_snr_db / 10)
-        own = _bins_of(event, len(floor)) * np.maximum(left - power / event.bandwidth / snr, 0)
-        if event.stop - event.start > _MOST_OF_THE_TIME * samples and own.mean() > power / 4:
-            found.append(own)
-            left = left - own
+def with_quiet_floor(fit: Fit, senders: list[Sender], slot: int) -> Fit:
+    """The fit with the floor of the slots outside events, if its own is far from that.
+
+    A free floor rises with noise over the whole band, and any floor may take up a sweep.
+    """
+    quiet = ~cells_of((event for each in senders for event in each.events), fit, slot).any(axis=1)
+    if quiet.sum() < QUIET_SLOTS:
+        return fit
+    floor = fit.measured[quiet].mean(axis=0, dtype=float)
+    if divergence(floor, fit.rows[0]) < ANOTHER_FLOOR:
+        return fit
+    return fit.with_rows(np.vstack([floor, fit.rows[1:]]))
+
+
+def with_hops_joined(
+    fit: Fit, groups: list[list[int]], hopper: Sender, always_on: bool, slot: int
+) -> list[list[int]]:
+    """The transmitters that lie in a hopper's events become one, or none if it is always on."""
+    boxes = cells_of(hopper.events, fit, slot)
+    hops = [group for group in groups if share_within(boxes, fit, group) > _IN_THE_HOPS]
+    others = [group for group in groups if group not in hops]
+    return others if always_on or not hops else [*others, list(chain(*hops))]
+
+
+def standing_in(floor: Array, senders: list[Sender], samples: int) -> dict[int, Array]:
+    """The spectrum of each sender that is on so long that the quietest slots hold it too.
+
+    That is the spectrum at its lowest level, if its level changes.
+    """
+    found, left = {}, floor
+    for index, sender in enumerate(senders):
+        longest = max(sender.events, key=lambda each: each.stop - each.start)
+        events = sender.events if sender.hops else [longest]
+        if events[-1].stop - events[0].start < _MOST_OF_THE_TIME * samples:
+            continue
+        noise = np.full(len(floor), np.inf)
+        for event in events:
+            power, snr = 10 ** (event.level_dbfs / 10), 10 ** (event.band_snr_db / 10)
+            noise[bins_of(event, len(floor))] = power / event.bandwidth / snr
+        own = np.maximum(left - noise, 0)
+        if own.mean() > power / 4 or own.sum() > noise[np.isfinite(noise)].sum():
+            found[index], left = own, left - own
     return found
 
 
-def receivers_own(fit: Fit, events: list[Event], slot: int) -> set[int]:
+def is_of_standing(spectrum: Array, standing: Array) -> bool:
+    """Whether it is a standing signal's rise in level, or the sidebands about its carrier."""
+    turns = np.exp(2j * np.pi * np.arange(len(standing)) / len(standing))
+    apart = abs(np.angle((spectrum @ turns) / (standing @ turns))) * len(turns) / (2 * np.pi)
+    is_carrier = np.sort(standing)[-_LINE_BINS:].sum() > _IN_THE_LINE * standing.sum()
+    sidebands = is_carrier and apart < _CENTRED and spectrum.sum() < _STRONGER * standing.sum()
+    return bool(sidebands or cosines(np.array([spectrum, standing]))[0, 1] > EQUAL)
+
+
+def receivers_own(fit: Fit, senders: list[Sender], slot: int) -> set[int]:
     """The components that are the floor, as an AGC moves it, or the ghosts of a stronger one.
 
     The sensor makes no event of either. Nor does it of a very weak transmitter, which is neither
     like the floor nor tied to another.
     """
-    reached = np.zeros(fit.measured.shape, bool)
-    for event in events:
-        reached[event.start // slot : -(-event.stop // slot)] |= _bins_of(event, fit.rows.shape[1])
+    reached = cells_of((event for each in senders for event in each.events), fit, slot)
     return {
-        k for k in range(fit.count) if _is_suspect(fit, k) and _share_within(reached, fit, k) < 0.5
+        k for k in range(fit.count) if _is_suspect(fit, k) and share_within(reached, fit, [k]) < 0.5
     }
 
 
@@ -58,12 +108,25 @@ def _is_suspect(fit: Fit, k: int) -> bool:
     )
 
 
-def _bins_of(event: Event, bins: int) -> Array:
+def cells_of(events: Iterable[Event], fit: Fit, slot: int) -> Array:
+    """(slots, bins): those that the events reach."""
+    reached = np.zeros(fit.measured.shape, bool)
+    for event in events:
+        reached[slots_of(event, slot)] |= bins_of(event, reached.shape[1])
+    return reached
+
+
+def slots_of(event: Event, slot: int) -> slice:
+    return slice(event.start // slot, -(-event.stop // slot))
+
+
+def bins_of(event: Event, bins: int) -> Array:
     distance = np.abs((np.arange(bins) / bins - event.frequency) % 1 - 0.5)
     return distance < event.bandwidth / 2 + 1.5 / bins
 
 
-def _share_within(cells: Array, fit: Fit, k: int) -> float:
-    """Of a component's energy."""
-    energy = np.outer(fit.gains[:, 1 + k], fit.rows[1 + k])
+def share_within(cells: Array, fit: Fit, components: list[int]) -> float:
+    """Of their energy, taken as their part of what each cell measured."""
+    own = fit.gains[:, 1:][:, components] @ fit.rows[1:][components]
+    energy = own / (fit.gains @ fit.rows) * fit.measured
     return float(energy[cells].sum() / max(energy.sum(), 1e-30))

@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from ..signatures import MAX_COMPONENTS
-from .fitting import NESTED, Array, Fit, cosines, refine, track
+from .fitting import NESTED, Array, Fit, cosines, divergence, refine, track
 from .proposals import Proposer
 
 QUIET_SLOTS = 8
@@ -17,6 +17,8 @@ SAME_SHAPE = 0.99
 """The cosine above which a component is a copy of another, or of the floor, at another level."""
 MANY_COPIES = 4
 """Stopping at fewer can leave two weak, alike transmitters as one, which free gains never part."""
+ANOTHER_FLOOR = 0.15
+"""The divergence from which a floor has taken up a signal, such as a sweep."""
 
 
 def select(measured: Array, stop_at_copies: bool = False) -> Fit:
@@ -42,6 +44,9 @@ def with_free_gains(fixed: Fit) -> Fit:
         return fixed
     free = prune(_undo_composites(_undo_pedestals(refine(free))))
     free = prune(grow(_undo_loans(free)))
+    ratios = free.rows[0] / fixed.rows[0]
+    if divergence(ratios, ratios.mean()) > ANOTHER_FLOOR:
+        return prune(grow(fixed))
     return free if free.count < fixed.count or has_many_copies(fixed) else fixed
 
 

@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Transmitters that hold no steady spectrum from slot to slot."""
+
+import numpy as np
+import pytest
+from gnuradio import covsense
+from gnuradio.covsense.activity.tracker import Tracker
+from gnuradio.covsense.simulation import emission, noise
+
+SLOT = 2048
+TIME = np.arange(400 * SLOT)
+ALWAYS = np.ones(len(TIME), bool)
+
+
+def tone(frequencies):
+    return np.exp(2j * np.pi * np.cumsum(np.broadcast_to(frequencies, len(TIME))))
+
+
+def radar(rng):
+    return 15 * tone(0.1), (TIME + 7000) % (4 * SLOT) < 40
+
+
+def hopper(rng, on=TIME >= 60 * SLOT):
+    channels = np.resize(rng.permutation(np.linspace(-0.36, 0.36, 13)), len(TIME))
+    return emission(rng, len(TIME), 0, 0.02, 10) * tone(channels[TIME // 1500]), on
+
+
+def standing_hopper(rng):
+    return hopper(rng, ALWAYS)
+
+
+def blinking_jammer(rng):
+    return 3 * noise(rng, len(TIME)), TIME % (10 * SLOT) >= 5 * SLOT
+
+
+def level_steps(rng):
+    levels = 10 ** rng.uniform(-0.3, 0.7, 32)
+    return emission(rng, len(TIME), 0.1, 0.3, 8) * levels[TIME // 40000], ALWAYS
+
+
+def voice_on_a_carrier(rng):
+    voice = emission(rng, len(TIME), 0, 0.02, 0).real * (TIME % 150000 > 70000)
+    return 3 * tone(0.2) * (1 + 0.4 * voice), ALWAYS
+
+
+KINDS = [radar, hopper, standing_hopper, blinking_jammer, level_steps, voice_on_a_carrier]
+
+
+def received(kind, rng):
+    """The samples, and the slots that hold any of the transmitter."""
+    wave, on = kind(rng)
+    return (noise(rng, len(TIME)) + wave * on).astype("c8"), on.reshape(-1, SLOT).any(axis=1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_is_one_transmitter_that_is_on_when_it_sends(rng, kind):
+    x, truth = received(kind, rng)
+    (found,) = covsense.estimate_activity(x).active
+    assert np.mean(found != truth) < 0.01
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_stream_reads_it_too(rng, kind):
+    x, truth = received(kind, rng)
+    masks, valid = Tracker(delay=0).feed(np.tile(x, 2))
+    assert valid[-200:].all()
+    assert np.mean((masks[-200:] > 0) != truth[-200:]) < 0.02
+
+
+def test_pulses_are_told_from_packets_beside_them(rng):
+    x, pulses = received(radar, rng)
+    packets = TIME % (40 * SLOT) >= 25 * SLOT
+    found = covsense.estimate_activity(x + packets * emission(rng, len(TIME), -0.3, 0.1, 12))
+    assert np.mean(found.active != [packets[::SLOT], pulses]) < 0.01
+
+
+def test_a_floor_that_drifts_is_no_jammer(rng):
+    drift = 10 ** (0.15 * np.sin(2 * np.pi * TIME / 250000))
+    assert len(covsense.estimate_activity(noise(rng, len(TIME)) * drift).active) == 0
+
+
+def test_a_ninth_transmitter_does_not_read_as_nobody(rng):
+    turn = np.repeat(np.arange(40) % 10, rng.integers(10, 16, 40) * SLOT)[: len(TIME)]
+    x = noise(rng, len(TIME))
+    for k, centre in enumerate(np.linspace(-0.4, 0.4, 9)):
+        x += (turn == k) * emission(rng, len(TIME), centre, 0.01 + 0.02 * (k % 2), 3 + k % 3 * 6)
+    found = covsense.estimate_activity(x)
+    assert found.signatures.crowded
+    assert np.mean(found.active.any(axis=0) != (turn[::SLOT] < 9)) < 0.01
