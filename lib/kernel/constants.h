@@ -59,6 +59,8 @@ constexpr float steepest_tilt_db = 30;
 constexpr float narrowest_passband = 0.29f;
 //! dB. A narrower one is the user's filter, and Hamming's window makes that 53 dB deep.
 constexpr float filter_depth_db = 42;
+//! dB between a signal that fills the band and the noise. A 12-bit converter has 62.
+constexpr float widest_range_db = 70;
 //! dB. Two levels of a spectrum that are closer than this are one shelf, with its ripple.
 constexpr float shelf_step_db = 6;
 //! Ratio by which a spur's power may wander without being a signal.

@@ -91,6 +91,7 @@ private:
     void expect_recovery();
     void learn();
     void vet_rise();
+    bool is_modulated(const track& narrow) const;
     void vet_tracks();
 
     const frame_grid d_grid;

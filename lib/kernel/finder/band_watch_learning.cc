@@ -125,6 +125,16 @@ void band_watch::vet_rise()
         d_finder.end_rise();
 }
 
+//! The survey sees a keyed line at its quietest, and so may miss its sidebands.
+bool band_watch::is_modulated(const track& narrow) const
+{
+    if (!narrow.active() || narrow.band.width() > 2 * d_grid.line_width() + 1)
+        return false;
+    const auto close = look();
+    return close && d_receiver.is_wider_than_a_spur(
+                        narrow.band.widened(1).within(d_grid.usable()), *close);
+}
+
 //! Some tracks are the receiver's own noise, where the model could not know it.
 void band_watch::vet_tracks()
 {
@@ -134,8 +144,12 @@ void band_watch::vet_tracks()
                              (each.standing && !d_finder.is_keyed(each) &&
                               d_receiver.may_be_line(each.band, each.power()));
         const int wait = each.standing ? 2 * d_grid.horizon() : d_grid.horizon() / 8;
-        if (!suspect || each.vetted || each.last < d_current - review_frames ||
-            d_current - each.first < wait)
+        if (each.standing && (d_current + 1 - d_run_from) / review_frames == 8)
+            each.modulated = suspect ? is_modulated(each)
+                                     : each.band.width() > 2 * d_grid.line_width() &&
+                                           each.level > 1.5f;
+        if (!suspect || each.vetted || each.modulated ||
+            each.last < d_current - review_frames || d_current - each.first < wait)
             continue;
         each.vetted = true;
         const mean_spectrum recent =
@@ -147,7 +161,8 @@ void band_watch::vet_tracks()
                 .within(each.band.widened(each.band.width() + d_grid.line_width()))
                 .within(d_grid.usable());
         if (recent.power.size() &&
-            d_receiver.accept_floor(recent, own, close ? &*close : nullptr))
+            d_receiver.accept_floor(
+                recent, own, each.standing, close ? &*close : nullptr))
             return d_finder.drop(each);
     }
 }

@@ -65,7 +65,7 @@ bool finder::floor_unknown_under(const track& each) const
         const bool bent = !other.active() &&
                           other.last > each.first - d_grid.horizon() / 2 &&
                           other.level > capture_ratio && each.level < 1.5f;
-        return other.standing && (spur || bent) &&
+        return other.early && (spur || bent) &&
                other.footprint.widened(other.band.width() / 2).shared(each.band) > 0;
     };
     // What has been seen to leave the same band is not the floor when it returns.
@@ -140,7 +140,12 @@ void finder::review()
     join_pulses();
     drop_ghosts();
     join_pieces();
-    part_neighbours();
+    // Standing signals are looked at each time that there is twice as much to go by.
+    if (const std::int64_t reviews = (latest + 1 - d_first_frame) / review_frames;
+        reviews >= 4 && reviews <= 32 && (reviews & (reviews - 1)) == 0) {
+        part_neighbours();
+        join_lobes();
+    }
     for (place at = tracks().begin(); at != tracks().end();) {
         // Whatever follows within the pause needs time to be found.
         const double patience = d_kin.pause_of(*at) / d_grid.hop +

@@ -95,6 +95,7 @@ private:
     void join_neighbours();
     void join_pulses();
     void join_pieces();
+    void join_lobes();
     void part_neighbours();
 
     // finder_edges.cc

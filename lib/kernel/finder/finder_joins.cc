@@ -116,16 +116,52 @@ void finder::join_pieces()
     });
 }
 
+// What was on from the start has no common onset to show that it is one signal.
+void finder::join_lobes()
+{
+    if (!d_samples)
+        return;
+    const std::int64_t latest = d_tracker.latest();
+    std::optional<close_look> look;
+    const auto coherent = [&](const track& a, const track& b) {
+        const auto lasts = [&](const track& each) {
+            return (each.standing || each.unmeasured) && each.active() &&
+                   each.band.width() > d_grid.line_width();
+        };
+        if (!lasts(a) || !lasts(b) || a.band.shared(b.band) > 0 ||
+            -a.band.shared(b.band) > 2 * std::max(a.band.width(), b.band.width()))
+            return false;
+        if (!look)
+            look.emplace(*d_samples,
+                         d_grid,
+                         interval{ std::max(d_observed.start, d_samples->held().start),
+                                   d_grid.samples(latest, latest).stop });
+        return look->coherent(a.band, b.band);
+    };
+    for (place lobe = tracks().begin(); lobe != tracks().end();) {
+        const place main =
+            std::find_if(tracks().begin(), tracks().end(), [&](const track& each) {
+                return each.power() > lobe->power() && coherent(each, *lobe);
+            });
+        if (main == tracks().end()) {
+            ++lobe;
+            continue;
+        }
+        if (main->power() > capture_ratio * lobe->power())
+            main->adopt(*lobe);
+        else
+            main->merge(*lobe);
+        lobe = erase(lobe);
+    }
+}
+
 // Neighbours that start apart are found apart. Those that were on from the start were
 // not.
 void finder::part_neighbours()
 {
     for (place at = tracks().begin(); at != tracks().end();) {
-        const std::int64_t reviews =
-            (d_tracker.latest() + 1 - d_first_frame) / review_frames;
-        const bool due = at->standing && at->active() && reviews >= 4 && reviews <= 32 &&
-                         (reviews & (reviews - 1)) == 0;
-        const std::optional<int> valley = due ? d_kin.divide(*at) : std::nullopt;
+        const std::optional<int> valley =
+            at->standing && at->active() ? d_kin.divide(*at) : std::nullopt;
         if (!valley) {
             ++at;
             continue;

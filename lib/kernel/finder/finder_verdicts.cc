@@ -65,13 +65,14 @@ bool finder::may_be_noise(const track& signal) const
                (signal.level < agc_range ||
                 d_receiver.may_be_line(signal.band, signal.power()));
     // A spur was there for the survey, and does not end.
-    if (!d_surveyed_run || (!signal.active() && !signal.on_at_end &&
-                            signal.power() > d_receiver.measurable() &&
-                            d_tracker.latest() - signal.last > review_frames))
+    if (!d_surveyed_run || signal.modulated ||
+        (!signal.active() && !signal.on_at_end &&
+         signal.power() > d_receiver.measurable() &&
+         d_tracker.latest() - signal.last > review_frames))
         return false;
     // The survey let this much pass for the floor's own shape.
     if (d_receiver.learns() &&
-        signal.level < (d_receiver.surveyed_signal(signal.band) ? 0.5f : 1.5f))
+        signal.level < (d_receiver.surveyed_signal(signal.band) ? 0.3f : 1.5f))
         return true;
     const bool wide = signal.sums.frames >= review_frames &&
                       signal.main_width > d_grid.line_width() * 0.7f &&
@@ -79,7 +80,7 @@ bool finder::may_be_noise(const track& signal) const
     return d_receiver.may_be_line(signal.band, signal.power()) && !wide &&
            !is_keyed(signal) &&
            (!d_receiver.surveyed_wide(signal.band) ||
-            signal.power() < measurable_line / 2);
+            signal.power() < measurable_line / 3);
 }
 
 bool finder::evident(const track& signal) const
@@ -89,8 +90,7 @@ bool finder::evident(const track& signal) const
     return present(signal) &&
            ((level > 2 && power > measurable_line) ||
             (level > 1 && power > d_grid.bins / 16) || power > 0.5f * d_grid.bins ||
-            (signal.standing && signal.level > (d_receiver.learns() ? 1 : 0) &&
-             d_receiver.surveyed_signal(signal.band)));
+            (signal.standing && d_receiver.surveyed_signal(signal.band)));
 }
 
 bool finder::credible(const track& signal) const
@@ -107,8 +107,9 @@ bool finder::credible(const track& signal) const
 bool finder::present(const track& signal) const
 {
     const std::int64_t pause = d_tracker.latest() - signal.last;
-    return (signal.absence < probable || (signal.standing && signal.pauses > 1 &&
-                                          4 * pause <= 5 * signal.longest_pause)) &&
+    return (signal.absence < (signal.dips > 1 ? convincing : probable) ||
+            (signal.standing && signal.pauses > 1 &&
+             4 * pause <= 5 * signal.longest_pause)) &&
            !is_offset(signal) && !may_be_noise(signal);
 }
 

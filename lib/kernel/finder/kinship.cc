@@ -186,7 +186,7 @@ bool kinship::same_transmission(const track& a, const track& b)
         const bool around =
             carrier &&
             std::abs(side.main.centre() - *carrier) < 1 + side.main.width() / 16 &&
-            (together || (a.early && b.early) || mirrored());
+            (together || (middle.early && (side.early || side.unmeasured)) || mirrored());
         return carrier && side.main_width > d_grid.line_width() / 2.f &&
                (around || has_twin(side, middle, *carrier));
     };

@@ -77,6 +77,7 @@ private:
 
     // kinship_ghosts.cc
     bool has_news(const track& each) const;
+    bool takes_from(const track& child, const track& parent) const;
     bool is_splatter(const track& child, const track& parent) const;
     bool in_skirts(const track& child, const track& parent) const;
 

@@ -12,7 +12,7 @@ namespace {
 bool accompanies(const track& child, const track& parent)
 {
     return child.first - parent.pulse_first <= review_frames + 4 * child.blur() ||
-           child.level < 1.5f;
+           child.level < 1.5f || (child.standing && parent.standing);
 }
 
 //! Whether it lies where a receiver's distortion puts this harmonic of the other.
@@ -34,6 +34,18 @@ bool at_clipping_harmonic(const track& child, const track& parent)
 
 } // namespace
 
+//! What has a constant envelope leaves its band by as much as it swings out of it.
+bool kinship::takes_from(const track& child, const track& parent) const
+{
+    const auto [usual, own] =
+        powers_in(parent.band, child.band, child.first - 2 * review_frames, child.last);
+    const int count = int(child.length()), before = int(usual.size()) - count;
+    const auto rise = [&](const cells& power) {
+        return power.tail(count).mean() - power.head(before).mean();
+    };
+    return before > 0 && -3 * rise(usual) > rise(own);
+}
+
 //! Short and near: a click at an edge, or an excursion of a modulation.
 bool kinship::is_splatter(const track& child, const track& parent) const
 {
@@ -41,15 +53,22 @@ bool kinship::is_splatter(const track& child, const track& parent) const
         return false;
     if (child.longest_pulse > instant + 1 + 2 * child.unseen)
         return false;
-    const span bins = child.band;
+    // What leaves one end of the band comes in at the other.
+    const int turn =
+        d_grid.real
+            ? 0
+            : d_grid.bins * int(std::lround((parent.band.centre() - child.band.centre()) /
+                                            d_grid.bins));
+    const span bins{ child.band.low + turn, child.band.high + turn };
     const cells distance =
         (cells::LinSpaced(bins.width(), bins.low, bins.high - 1) - parent.band.centre())
             .abs();
-    const cells power = bins.of(child.profile).max(0);
+    const cells power = child.band.of(child.profile).max(0);
     const float strength = std::max(1.f, parent.strength),
                 weaker = parent.power() * strength / child.power();
     const bool near = distance.maxCoeff() < 2 * parent.band.width() + d_grid.line_width();
-    if (near && weaker > 2 && parent.length() > 2 * child.longest_pulse &&
+    if (near && (weaker > 2 || takes_from(child, parent)) &&
+        parent.length() > 2 * child.longest_pulse &&
         -bins.shared(parent.band) <= parent.band.width() / 2 + 2)
         return true;
     if (child.level > parent.level * strength / 4)
@@ -87,7 +106,7 @@ bool kinship::in_skirts(const track& child, const track& parent) const
         (accompanies(child, parent) || !child.active()) &&
         std::abs(std::remainder(bins.centre() - centre, float(d_grid.bins))) <
             3 * parent.band.width() + bins.width() / 2 &&
-        has_twin(child, parent, parent.carrier().value_or(centre));
+        has_twin(child, parent, parent.carrier().value_or(parent.main.centre()));
     const bool alongside =
         !(child.standing && child.active() && child.main.shared(parent.band) <= 0 &&
           child.level > 4 * skirt_margin * skirt) &&

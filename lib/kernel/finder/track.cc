@@ -67,6 +67,7 @@ void track::observe(std::int64_t frame,
     const float bins = band.of(seen).sum(),
                 mean = (band.of(excess) * band.of(seen)).sum() / bins;
     now = mean;
+    const bool doubted = absence >= probable;
     absence -= grid.dof(1, bins) / grid.smear *
                presence(level * strength / noise, time_range)((mean - margin) / noise);
     const bool on = absence <= 0;
@@ -80,6 +81,7 @@ void track::observe(std::int64_t frame,
                     &into.seen[low]);
         ++into.frames;
     }
+    dips += doubted && absence < probable;
     absence = std::clamp(absence, 0.f, convincing);
     if (on) {
         extend(frame - pending.frames, frame);
@@ -325,6 +327,7 @@ void track::merge(const track& other)
     first = earlier.first;
     absence = std::min(absence, other.absence);
     clipped |= other.clipped;
+    modulated |= other.modulated;
     haunted = haunted || other.haunted;
     has_ghosts |= other.has_ghosts;
     ids.insert(ids.end(), other.ids.begin(), other.ids.end());

@@ -95,6 +95,7 @@ struct track {
     float main_width = 1;          //!< the bins that hold four fifths of its power
     int shaped_at = 0;             //!< the frames in the tally at the last reshape()
     std::int64_t pulse_first, longest_pulse = 0, longest_pause = 0, pauses = 0;
+    std::int64_t dips = 0;   //!< times that it was probably off, too briefly for a pause
     std::int64_t unseen = 0; //!< frames since the last in which it could not be seen
 
     float patience = HUGE_VALF; //!< frames of pause after which it does not resume
@@ -102,6 +103,7 @@ struct track {
     bool standing = false;   //!< it was on when observation began
     bool early = false;      //!< it may have been, and paused
     bool unmeasured = false; //!< it showed where the floor was only inferred
+    bool modulated = false;  //!< a close look found it wider than a spur
     bool clipped = false;
     bool was_gain = false; //!< it ends as a step of the gain
     bool on_at_end = false;

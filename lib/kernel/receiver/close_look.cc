@@ -13,6 +13,8 @@ constexpr int longest = 1 << 15;
 constexpr float tapered = 0.25f;
 //! Ratio to its mean that a bin of noise exceeds once in 3000: more is a tone.
 constexpr float tone = 8;
+//! Fine bins in which the taper's leakage falls by 70 dB.
+constexpr int tone_leakage = 64;
 //! Share of a repetition under which half of the band takes no part in it.
 constexpr float lopsided = 0.15f;
 
@@ -121,11 +123,54 @@ close_look::is_wide(span peak, const cells& expected, float floor, float least) 
         return {};
     cells rest = around(-half, half) - floor;
     const float tones = take_tones(rest) / d_zoom, spread = rest.sum() / d_zoom;
+    // Hum needs a tone to modulate.
+    if (spread > 2.5f * tones)
+        least -= std::min(least, measurable_line * floor) / 2;
     const float needed = least * longest / (d_size + longest) * 2;
     // Sidebands that would be measurable by themselves need only exceed phase noise.
     return tones + spread > needed &&
            spread > tones / (spread > needed ? phase_noise : 2.5f) &&
            1 + rest.mean() / floor > gamma_quantile(rest.size() / 1.2f, 4);
+}
+
+Eigen::ArrayXcf close_look::phases(span bins) const
+{
+    const span fine{ bins.low * d_zoom, bins.high * d_zoom }, all{ 0, fine.width() };
+    const cells power = fine.of(d_power);
+    Eigen::ArrayXcf units = fine.of(d_spectrum) * power.max(1e-37f).rsqrt();
+    // Any two tones have the same phases as far as they leak.
+    const float median = quantile_of(power, 0.5f);
+    for (int f = 0; f < power.size(); ++f)
+        if (power[f] > tone * tone * median &&
+            power[f] >
+                span{ f, f + 1 }.widened(2 * tone_leakage).within(all).of(power).sum() /
+                    8)
+            span{ f, f + 1 }.widened(tone_leakage).within(all).of(units) = 0;
+    return units;
+}
+
+bool close_look::coherent(span a, span b) const
+{
+    if (d_size == 0)
+        return false;
+    const int size = power_of_two_from((a.width() + b.width()) * d_zoom);
+    fft& transform = d_samples.transform(size);
+    Eigen::Map<Eigen::ArrayXcf> in(transform.in(), size);
+    const auto transformed = [&](span bins) -> Eigen::ArrayXcf {
+        in = 0;
+        in.head(bins.width() * d_zoom) = phases(bins);
+        return Eigen::Map<const Eigen::ArrayXcf>(transform.run(), size);
+    };
+    const Eigen::ArrayXcf one = transformed(a), other = transformed(b);
+    in = one * other.conjugate();
+    const cells shifts = Eigen::Map<const Eigen::ArrayXcf>(transform.run(), size).abs2();
+    // Chance, or an impulse across both bands, gives as much at the shifts nearby.
+    int best = 0;
+    const float most = shifts.maxCoeff(&best);
+    float nearby = 0;
+    for (int k = tone_leakage / 8; k < tone_leakage; ++k)
+        nearby += shifts[(best + k) % size] + shifts[(best + size - k % size) % size];
+    return most > certain * nearby / (2 * (tone_leakage - tone_leakage / 8));
 }
 
 float close_look::kurtosis(const cells& usable) const

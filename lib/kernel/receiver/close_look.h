@@ -29,8 +29,17 @@ public:
     //! It cannot tell if the samples are few, or hold more than is \p expected around it.
     std::optional<bool>
     is_wide(span peak, const cells& expected, float floor, float least) const;
+    /*!
+     * \brief Whether two bands carry the same symbols, as the lobes of one modulation do.
+     *
+     * A signal that is keyed at a steady rate has the same phases at frequencies a
+     * multiple of that rate apart. Two signals do not, even if their rates are equal.
+     */
+    bool coherent(span a, span b) const;
 
 private:
+    //! The phases of a band's fine bins, and 0 around its tones.
+    Eigen::ArrayXcf phases(span bins) const;
     float kurtosis(const cells& usable) const;
     //! The correlation at a lag that stands alone, or 0.
     float repetition(const cells& outline, const cells& usable, int smoothing) const;

@@ -220,14 +220,20 @@ floor_fit fit_floor(const mean_spectrum& spectrum,
     // A peak in the middle of a hump is its carrier, or just its top.
     each_run(fit.covered, [&](span run) {
         const auto tops = [&](span peak) {
-            const float wings = (run.of(spectrum.power) - run.of(fit.floor)).sum() -
-                                (peak.of(spectrum.power) - peak.of(fit.floor)).sum();
+            const auto over = [&](span bins) {
+                bins = bins.within(run);
+                return bins.width() > 0
+                           ? (bins.of(spectrum.power) - bins.of(fit.floor)).sum()
+                           : 0;
+            };
+            const float wings =
+                2 * std::min(over({ run.low, peak.low }), over({ peak.high, run.high }));
             if (run.width() <= 2 * grid.line_width() + 1)
                 return peak.shared(run) > 0;
             return std::abs(grid.frequency(peak.centre())) > offset_zone &&
                    run.width() > peak.width() + 2 &&
                    std::abs(run.centre() - peak.centre()) < 1 + run.width() / 8 &&
-                   wings > (peak.of(spectrum.power) - peak.of(fit.floor)).sum() / 4 &&
+                   wings > over(peak) / 4 && 4 * wings > over(run) - over(peak) &&
                    wings > measurable_line / 2 * peak.of(fit.floor).mean();
         };
         fit.peaks.erase(std::remove_if(fit.peaks.begin(), fit.peaks.end(), tops),

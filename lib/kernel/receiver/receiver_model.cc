@@ -148,7 +148,10 @@ void receiver_model::learn(const mean_spectrum& quiet)
                 d_inferred = d_inferred || sunk;
                 d_revision += (sunk.cast<float>() * noise * (1 - seen)).sum() >
                               0.01f * d_floor.sum();
-                noise *= sunk.select(seen, 1);
+                // A bin that was right does not sink with its neighbours.
+                const cells measured =
+                    smoothed(quiet.power * quiet.frames, width) / frames.max(1);
+                noise = sunk.select((noise * seen).max(noise.min(measured)), noise);
             }
         }
         // What no track covered may still be a signal, which the finder took for a ghost.
@@ -195,14 +198,24 @@ void receiver_model::drop_what_faded_in()
 
 bool receiver_model::accept_floor(const mean_spectrum& recent,
                                   span bins,
+                                  bool standing,
                                   const close_look* look)
 {
     absorb_gain();
-    const floor_fit fit = fit_floor(recent, d_grid, ripple_db / 3);
+    floor_fit fit = fit_floor(recent, d_grid, ripple_db / 3);
     const cells outline = smoothed(d_floor, d_grid.bins_in(1. / 8));
-    const cells floor =
+    cells floor =
         outline *
         broad_part(fit.floor / outline, quantile_of(recent.frames, 0.5f), d_grid);
+    // What a standing signal hid or bent is surveyed as the rest was.
+    if (!standing && surveyed_signal(bins.widened(bins.width()).within(d_grid.usable())))
+        floor = floor.max(
+            smoothed(fit_floor(recent, d_grid).floor, 2 * d_grid.line_width() + 1));
+    if (!standing && bins.width() <= 2 * d_grid.line_width() &&
+        std::none_of(fit.peaks.begin(), fit.peaks.end(), [&](span peak) {
+            return peak.shared(bins) > 0;
+        }))
+        fit.peaks.push_back(bins);
     cells left = recent.power - floor.max(d_floor);
     std::vector<steady_line> found;
     for (const span peak : fit.peaks)

@@ -56,8 +56,11 @@ public:
     //! Makes the floor follow a rise, unless its shape or modulation is a signal's.
     bool accept_rise(const mean_spectrum& recent, const close_look* look);
     //! Makes the floor and lines in these bins follow what has shown there, unless it is
-    //! a signal by its shape.
-    bool accept_floor(const mean_spectrum& recent, span bins, const close_look* look);
+    //! a signal by its shape. If it is \p standing, the survey has seen it too.
+    bool accept_floor(const mean_spectrum& recent,
+                      span bins,
+                      bool standing,
+                      const close_look* look);
 
     //! Without the lines.
     cells floor() const { return d_floor * d_gain; }
@@ -90,6 +93,7 @@ public:
     //! Whether a tone with this excess, summed over these bins, could be the receiver's
     //! own.
     bool may_be_line(span bins, float excess) const;
+    bool is_wider_than_a_spur(span bins, const close_look& look) const;
     //! Counts the times that the floor changed at once, and not by drifting.
     int revision() const { return d_revision; }
     //! Changes whenever more than the gain does.
@@ -104,6 +108,8 @@ private:
     }
     floor_fit fit_survey(const mean_spectrum& quiet, const close_look* look);
     void find_lines(const mean_spectrum& quiet, floor_fit fit, const close_look* look);
+    //! The power of the widest spur at this bin.
+    float widest_spur(float bin, const cells& floor, span bins) const;
     void survey_declared(const mean_spectrum& quiet);
     std::optional<steady_line> line_in(const cells& power,
                                        const cells& floor,

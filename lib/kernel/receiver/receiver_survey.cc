@@ -23,6 +23,22 @@ cells upper_mean(const cells& values, int side)
 
 } // namespace
 
+float receiver_model::widest_spur(float bin, const cells& floor, span bins) const
+{
+    return d_grid.near_dc(bin) ? floor.sum() / 4 : d_measurable * bins.of(floor).mean();
+}
+
+bool receiver_model::is_wider_than_a_spur(span bins, const close_look& look) const
+{
+    const cells now = floor();
+    return look
+        .is_wide(bins,
+                 now + spurs(),
+                 bins.of(now).mean(),
+                 widest_spur(bins.centre(), now, bins))
+        .value_or(false);
+}
+
 std::optional<steady_line> receiver_model::line_in(const cells& power,
                                                    const cells& floor,
                                                    span bins,
@@ -41,7 +57,7 @@ std::optional<steady_line> receiver_model::line_in(const cells& power,
                         ((bins.low == 0 || bins.high == d_grid.bins) &&
                          sum < floor[bins.low == 0 ? d_grid.bins - 2 : 1]);
     const float beneath = bins.of(floor).mean();
-    const float least = d_grid.near_dc(bin) ? floor.sum() / 4 : d_measurable * beneath;
+    const float least = widest_spur(bin, floor, bins);
     if (!is_own && (sum * (d_grid.real ? 2 : 1) > floor.sum() ||
                     (look && look->is_wide(bins, power, beneath, least)
                                  .value_or(bins.of(d_wide_peaks).any()))))
@@ -78,8 +94,13 @@ floor_fit receiver_model::fit_survey(const mean_spectrum& quiet, const close_loo
 {
     floor_fit fit = fit_floor(quiet, d_grid, ripple());
     // Echoes make humps all over a wide signal, which leave nothing to look at between.
+    // One hump alone is a signal on the floor.
     const auto passband = fit.floor > fit.passband_level / 4;
-    const bool humpy = 2 * (fit.covered && passband).count() > passband.count();
+    const flags humps = fit.covered && passband;
+    int widest = 0;
+    each_run(humps, [&](span run) { widest = std::max(widest, run.width()); });
+    const bool humpy =
+        2 * humps.count() > passband.count() && 4 * widest < 3 * humps.count();
     const cells outline =
         humpy ? (quiet.power < capture_ratio * fit.floor).select(quiet.power, fit.floor)
               : fit.floor;
@@ -87,7 +108,10 @@ floor_fit receiver_model::fit_survey(const mean_spectrum& quiet, const close_loo
     if (d_modulated) {
         // What fills the whole band hides the floor, which is put 10 dB under it.
         const float top = fit.passband_level;
-        fit = fit_floor(quiet, d_grid, ripple_db, true);
+        // Far under that there is only the stopband of the user's filter.
+        if (floor_fit bare = fit_floor(quiet, d_grid, ripple_db, true);
+            bare.passband_level * from_db(widest_range_db) > top)
+            fit = std::move(bare);
         if (fit.floor.maxCoeff() > top / 2) {
             fit.covered = fit.covered || fit.floor > top / 10;
             fit.floor = fit.floor.min(top / 10);
@@ -112,8 +136,8 @@ void receiver_model::find_lines(const mean_spectrum& quiet,
     // Lines that together outweigh the noise of the whole band are a pulse train's.
     cells peaks = cells::Zero(d_grid.bins);
     for (const span peak : fit.peaks)
-        peak.of(peaks) =
-            (peak.of(quiet.power) - peak.of(d_floor)).max(0).min(d_floor.sum() / 8);
+        peaks[int(peak.centre())] = std::clamp(
+            (peak.of(quiet.power) - peak.of(d_floor)).sum(), 0.f, d_floor.sum() / 3);
     const int near = d_grid.bins_in(1. / 8);
     const cells crowd = smoothed(peaks, near) * near * (d_grid.real ? 2 : 1);
     const auto crowded = [&](span peak) {
@@ -178,6 +202,10 @@ void receiver_model::survey(const mean_spectrum& quiet,
         const float frames = quantile_of(quiet.frames, 0.25f);
         const int side = std::min(int(64 / (frames * d_grid.looks)), d_grid.bins / 16);
         d_floor = upper_mean(fit.floor, side);
+        // Where a signal left only a few, they are ragged, and were picked for being low.
+        const flags glimpsed = quiet.frames < std::min<float>(batch_frames, frames / 8);
+        d_floor =
+            glimpsed.select(d_floor.max(broad_part(fit.floor, frames, d_grid)), d_floor);
         d_spurs = cells::Zero(d_grid.bins);
         d_frames = fit.covered.select(inferred_frames, quiet.frames);
         d_trust = fit.covered.select(
