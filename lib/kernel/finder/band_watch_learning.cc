@@ -99,7 +99,7 @@ void band_watch::vet_rise()
         d_rise = { d_current, 0 };
         return;
     }
-    const cells means = d_whitened.reshaped(d_grid.bins / 16, 16).colwise().mean();
+    const cells means = means_of_parts(d_whitened, 16);
     std::vector<float> passed;
     for (int b = 0; b < means.size(); ++b)
         if (d_receiver.passband()[(2 * b + 1) * d_grid.bins / 32] > 0)

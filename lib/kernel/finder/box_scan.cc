@@ -93,11 +93,7 @@ float box_scan::common_gain(const level& at, int frames, float flutter) const
 {
     const span usable = d_grid.usable();
     const int bands = std::min(16, usable.width());
-    const cells means = usable.of(at.latest.bins)
-                            .reshaped(usable.width() / bands, bands)
-                            .colwise()
-                            .mean() /
-                        frames;
+    const cells means = means_of_parts(usable.of(at.latest.bins), bands) / frames;
     return std::clamp(quantile_of(means, 0.4f), 1.f, flutter);
 }
 

@@ -108,6 +108,11 @@ bool kinship::take_turns(const track& a, const track& b)
     // One keying makes each tone about as wide as the other.
     if (ratio_of(a.band.width(), b.band.width()) > 4)
         return false;
+    // A tone that was steady before the other came would have given up power to it.
+    const track& earlier = a.first <= b.first ? a : b;
+    if (std::abs(a.first - b.first) > 2 * review_frames + slack(a, b) &&
+        earlier.active() && earlier.pauses + earlier.dips == 0 && earlier.strength > 0.8f)
+        return false;
     // The ends are left out, where both rise and fall whatever they are.
     const std::int64_t first = std::max(a.first, b.first) + 1,
                        last = std::min(a.last, b.last) - 1;

@@ -76,6 +76,22 @@ span best_run(span within, Nats nats)
     return best;
 }
 
+//! The mean of the bins seen, unless a carrier raises it so far over their median that
+//! its sidebands would drop out.
+template <class Seen>
+float level_of(const cells& excess, const Seen& seen, span band)
+{
+    constexpr float least = 3;
+    const cells own = band.of(seen).select(band.of(excess), 0);
+    const float count = std::max<float>(1, band.of(seen).count()),
+                mean = own.sum() / count;
+    // Counting is quicker than finding the median, which seldom matters.
+    if (mean <= least || (own > mean / constants::capture_ratio).count() > count / 2 + 1)
+        return mean;
+    const float median = quantile_of(own, 1 - count / band.width() / 2);
+    return std::min(mean, std::max(least, constants::capture_ratio * median));
+}
+
 /*!
  * \brief The band of a signal that is known to lie in \p band.
  *
@@ -93,13 +109,7 @@ span fit_band(const cells& excess,
     const float dof = grid.dof(frames, grid.bins) / grid.bins;
     for (int round = 0; round < 3; ++round) {
         const span before = band;
-        // A carrier must not raise the level so far that its sidebands drop out.
-        const cells own = band.of(seen).select(band.of(excess), 0);
-        const float count = std::max<float>(1, band.of(seen).count());
-        const float median = quantile_of(own, 1 - count / band.width() / 2);
-        const presence present(
-            std::min(own.sum() / count, std::max(3.f, constants::capture_ratio * median)),
-            constants::band_range);
+        const presence present(level_of(excess, seen, band), constants::band_range);
         const auto nats = [&](int f) { return seen[f] ? dof * present(excess[f]) : 0; };
         band = best_run(band, nats);
         // It does not reach across a signal that is wider than itself.

@@ -171,6 +171,16 @@ private:
     std::vector<frame_quality> d_quality;
 };
 
+//! The means of so many equal parts of \p values, which lie in a row in memory.
+template <class Values>
+cells means_of_parts(const Values& values, int parts)
+{
+    const int width = int(values.size()) / parts;
+    return Eigen::Map<const Eigen::ArrayXXf>(values.data(), width, parts)
+        .colwise()
+        .mean();
+}
+
 //! The value that this share of \p values lies under.
 template <class Values>
 float quantile_of(Values values, float share)
