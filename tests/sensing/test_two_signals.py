@@ -68,3 +68,14 @@ def test_a_line_at_the_edge_of_a_wide_standing_signal_does_not_make_that_the_flo
     sweep = (time / 183 + rng.random(len(time) // 183 + 1)[time // 183]) % 1 - 0.5
     x = noise(rng, len(time)) + 3 * np.exp(2j * np.pi * 0.7 * np.cumsum(sweep))
     assert covsense.sense(x + emission(rng, len(x), 0.366, 0.002, -14)).detected[16:].all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("keyed_along", [True, False])
+def test_a_faint_band_is_a_ghost_only_if_it_is_keyed_with_the_strong_one(seed, keyed_along):
+    rng, time = np.random.default_rng(seed), np.arange(2**18)
+    packet = (time > 40000) & (time < 200000)
+    keys = rng.integers(2, size=len(time))[time // 500] * packet
+    faint = emission(rng, len(time), 0.4, 0.02, -18) * (keys * 2**0.5 if keyed_along else packet)
+    x = noise(rng, len(time)) + keys * np.exp(-0.3j * np.pi * time)
+    assert len(covsense.sense(x + faint * (abs(time - 120000) < 50000)).events) == 2 - keyed_along

@@ -69,14 +69,18 @@ private:
     bool has_twin(const track& side, const track& middle, float centre) const;
     bool are_sidebands(const track& a, const track& b) const;
     //! Each band's power in the latest of these frames.
-    std::pair<cells, cells>
-    powers_in(span a, span b, std::int64_t first, std::int64_t last) const;
+    std::pair<cells, cells> powers_in(span a,
+                                      span b,
+                                      std::int64_t first,
+                                      std::int64_t last,
+                                      int most = constants::compared) const;
     //! Of two bands' powers over these frames, or 0 if chance could give as much.
     float correlation(span a, span b, std::int64_t first, std::int64_t last) const;
     float fast_correlation(span a, span b, std::int64_t first, std::int64_t last) const;
 
     // kinship_ghosts.cc
     bool has_news(const track& each) const;
+    bool follows(const track& child, const track& parent) const;
     bool takes_from(const track& child, const track& parent) const;
     bool is_splatter(const track& child, const track& parent) const;
     bool in_skirts(const track& child, const track& parent) const;

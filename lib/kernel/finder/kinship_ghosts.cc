@@ -46,6 +46,23 @@ bool kinship::takes_from(const track& child, const track& parent) const
     return before > 0 && -3 * rise(usual) > rise(own);
 }
 
+//! Whether the other's keying accounts for its power: a line through their powers, frame
+//! by frame, shows little of it left while the other is off.
+bool kinship::follows(const track& child, const track& parent) const
+{
+    const auto [x, y] =
+        powers_in(parent.band, child.band, child.first, child.last, 2 * compared);
+    if (x.size() < 2 * review_frames)
+        return false;
+    const cells dx = x / x.mean() - 1, dy = y / y.mean() - 1;
+    const float slope = (dx * dy).sum() / dx.square().sum();
+    const float variance =
+        (dy - slope * dx).square().mean() / dx.square().sum() * d_grid.smear;
+    const float own = 1 - child.band.of(d_receiver.unit()).sum() * d_receiver.power() *
+                              d_grid.bins / y.mean();
+    return slope * slope > convincing * variance && slope > 0.6f * own && slope < 2 * own;
+}
+
 //! Short and near: a click at an edge, or an excursion of a modulation.
 bool kinship::is_splatter(const track& child, const track& parent) const
 {
@@ -175,8 +192,10 @@ bool kinship::is_ghost(const track& child, const track& parent) const
     if (weaker > 4 && (!child.active() || child.sums.frames >= 2 * review_frames) &&
         (weaker > ghost_ratio || std::abs(child.first - parent.first) <= instant) &&
         child.band.shared(parent.band) <= 0 && has_news(child) &&
-        correlation(
-            child.band, parent.band, child.first - instant, child.last + instant) > 0.7f)
+        (correlation(
+             child.band, parent.band, child.first - instant, child.last + instant) >
+             0.7f ||
+         follows(child, parent)))
         return true;
     // Independent signals do not end as one, least of all so unequal or so placed.
     if (both_stop && std::abs(child.last - parent.last) < instant && !parent.on_at_end &&

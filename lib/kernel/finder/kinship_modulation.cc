@@ -28,11 +28,11 @@ float significant_correlation(const cells& a, const cells& b)
 } // namespace
 
 std::pair<cells, cells>
-kinship::powers_in(span a, span b, std::int64_t first, std::int64_t last) const
+kinship::powers_in(span a, span b, std::int64_t first, std::int64_t last, int most) const
 {
     last = std::min(last, d_latest);
     first = std::max(
-        { first, std::int64_t(0), last - compared, d_latest - d_frames.capacity() + 1 });
+        { first, std::int64_t(0), last - most, d_latest - d_frames.capacity() + 1 });
     cells x(std::max<std::int64_t>(0, last - first + 1)), y(x.size());
     int count = 0;
     for (std::int64_t t = first; t <= last; ++t)
