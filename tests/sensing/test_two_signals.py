@@ -78,4 +78,4 @@ def test_a_faint_band_is_a_ghost_only_if_it_is_keyed_with_the_strong_one(seed, k
     keys = rng.integers(2, size=len(time))[time // 500] * packet
     faint = emission(rng, len(time), 0.4, 0.02, -18) * (keys * 2**0.5 if keyed_along else packet)
     x = noise(rng, len(time)) + 3 * keys * np.exp(-0.3j * np.pi * time)
-    assert len(covsense.sense(x + faint * (abs(time - 120000) < 50000)).events) == 2 - keyed_along
+    assert len(covsense.sense(x + faint * (abs(time - 120000) < 40000)).events) == 2 - keyed_along

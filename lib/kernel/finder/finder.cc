@@ -151,9 +151,9 @@ void finder::review()
         const double patience = d_kin.pause_of(*at) / d_grid.hop +
                                 std::min<double>(3 * at->blur(), d_grid.horizon() / 4);
         const double wait = patience + review_frames + instant;
-        // A pause that is only inferred gives way to a signal that returns meanwhile.
-        if (d_kin.has_hold())
-            at->patience = patience;
+        // A pause that is only inferred gives way to a signal that returns meanwhile, but
+        // a lone pulse has shown no keying.
+        at->patience = d_kin.has_hold() || at->length() <= instant ? patience : HUGE_VALF;
         const std::int64_t pause = latest - at->last;
         if (pause - std::min<std::int64_t>(at->unseen, d_grid.horizon() / 2) > wait &&
             ((!at->active() && !awaits_parent(*at)) ||
