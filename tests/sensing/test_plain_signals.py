@@ -111,3 +111,11 @@ def test_what_repeats_in_a_part_of_the_band_does_not_make_all_of_it_a_signal(see
 def test_an_edge_that_a_signals_skirts_come_to_hide_is_no_event(seed):
     rng = np.random.default_rng(seed)
     assert len(covsense.sense(noise(rng, N) + emission(rng, N, 0.13, 0.09, 20)).events) == 1
+
+
+@pytest.mark.parametrize("period", [5400, 6350, 7640])
+def test_each_pulse_of_a_radar_is_an_event(rng, period):
+    time = np.arange(100 * period)
+    pulses = 15 * np.exp(0.2j * np.pi * time) * (time % period < 40) * (time >= 20 * period)
+    events = covsense.sense(noise(rng, len(time)) + pulses).events
+    assert [each.start for each in events] == pytest.approx(np.arange(20, 100) * period, abs=50)

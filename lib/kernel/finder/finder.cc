@@ -152,8 +152,10 @@ void finder::review()
                                 std::min<double>(3 * at->blur(), d_grid.horizon() / 4);
         const double wait = patience + review_frames + instant;
         // A pause that is only inferred gives way to a signal that returns meanwhile, but
-        // a lone pulse has shown no keying.
-        at->patience = d_kin.has_hold() || at->length() <= instant ? patience : HUGE_VALF;
+        // a lone, strong pulse has shown no keying.
+        const bool lone =
+            at->length() < instant && at->level > capture_ratio && !at->early;
+        at->patience = d_kin.has_hold() || lone ? patience : HUGE_VALF;
         const std::int64_t pause = latest - at->last;
         if (pause - std::min<std::int64_t>(at->unseen, d_grid.horizon() / 2) > wait &&
             ((!at->active() && !awaits_parent(*at)) ||

@@ -80,7 +80,9 @@ private:
 
     // kinship_ghosts.cc
     bool has_news(const track& each) const;
-    bool follows(const track& child, const track& parent) const;
+    enum class dependence { unknown, follows, independent };
+    dependence dependence_of(const track& child, const track& parent) const;
+    bool looks_like_ghost(const track& child, const track& parent) const;
     bool takes_from(const track& child, const track& parent) const;
     bool is_splatter(const track& child, const track& parent) const;
     bool in_skirts(const track& child, const track& parent) const;

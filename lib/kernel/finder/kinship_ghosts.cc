@@ -46,21 +46,28 @@ bool kinship::takes_from(const track& child, const track& parent) const
     return before > 0 && -3 * rise(usual) > rise(own);
 }
 
-//! Whether the other's keying accounts for its power: a line through their powers, frame
-//! by frame, shows little of it left while the other is off.
-bool kinship::follows(const track& child, const track& parent) const
+//! Whether the other's keying accounts for its power, by a line through their powers,
+//! frame by frame.
+kinship::dependence kinship::dependence_of(const track& child, const track& parent) const
 {
     const auto [x, y] =
         powers_in(parent.band, child.band, child.first, child.last, 2 * compared);
     if (x.size() < 2 * review_frames)
-        return false;
+        return dependence::unknown;
     const cells dx = x / x.mean() - 1, dy = y / y.mean() - 1;
+    // Less than this may be the gain, which moves both.
+    if (dx.square().mean() < std::pow(gain_flutter - 1, 2.f))
+        return dependence::unknown;
     const float slope = (dx * dy).sum() / dx.square().sum();
     const float variance =
         (dy - slope * dx).square().mean() / dx.square().sum() * d_grid.smear;
     const float own = 1 - child.band.of(d_receiver.unit()).sum() * d_receiver.power() *
                               d_grid.bins / y.mean();
-    return slope * slope > convincing * variance && slope > 0.6f * own && slope < 2 * own;
+    const float error = std::sqrt(convincing * variance);
+    if (slope > std::max(error, 0.6f * own) && slope < 2 * own)
+        return dependence::follows;
+    return std::abs(slope) + error < 0.6f * own ? dependence::independent
+                                                : dependence::unknown;
 }
 
 //! Short and near: a click at an edge, or an excursion of a modulation.
@@ -152,7 +159,20 @@ bool kinship::has_news(const track& each) const
                          : d_latest - each.last <= 2 * review_frames + each.blur();
 }
 
+// What stays as it is while the other is keyed is its own, whatever else speaks against
+// it.
 bool kinship::is_ghost(const track& child, const track& parent) const
+{
+    // An AGC's floor and a DC offset move more slowly than the keying.
+    const bool apart = child.band.shared(parent.band) <= 0 && !parent.clipped &&
+                       !child.unmeasured && !child.standing &&
+                       !d_grid.near_dc(child.main.centre()) &&
+                       8 * child.band.width() < d_grid.bins;
+    return looks_like_ghost(child, parent) &&
+           !(apart && dependence_of(child, parent) == dependence::independent);
+}
+
+bool kinship::looks_like_ghost(const track& child, const track& parent) const
 {
     const float weaker = parent.power() * std::max(1.f, parent.strength) / child.power();
     const float near = slack(child, parent) + 1;
@@ -195,7 +215,7 @@ bool kinship::is_ghost(const track& child, const track& parent) const
         (correlation(
              child.band, parent.band, child.first - instant, child.last + instant) >
              0.7f ||
-         follows(child, parent)))
+         dependence_of(child, parent) == dependence::follows))
         return true;
     // Independent signals do not end as one, least of all so unequal or so placed.
     if (both_stop && std::abs(child.last - parent.last) < instant && !parent.on_at_end &&
