@@ -48,7 +48,7 @@ def as_rows(x: ArrayLike) -> NDArray[Any]:
             f"x has shape {rows.shape}: must be (samples,) or (channels, samples) with 1 to"
             f" {MAX_CHANNELS} channels; transpose it if samples come first"
         )
-    rows = np.atleast_2d(rows)
+    rows = rows if rows.ndim == 2 else rows[np.newaxis]
     dtype = np.complex64 if rows.dtype.kind == "c" else np.float32
     if rows.dtype == dtype and rows.strides[1] == rows.itemsize and rows.flags.aligned:
         return rows
