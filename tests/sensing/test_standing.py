@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from gnuradio import covsense
 from gnuradio.covsense.simulation import emission, noise
+from gnuradio.covsense.simulation.air import random_receiver
 from scipy import ndimage, signal
 
 TIME = np.arange(2**19)
@@ -120,3 +121,12 @@ def test_a_filters_stopband_is_not_the_noise_under_a_signal(seed):
     sweep = (TIME / 32 + rng.random(len(TIME))[TIME // 32]) % 1 - 0.5
     x = noise(rng, len(TIME)) + placed(np.exp(0.5j * np.pi * np.cumsum(sweep)), -0.016, 900)
     assert max(each.band_snr_db for each in covsense.sense(filtered(x, 0.28)).events) < 40
+
+
+@SEEDS
+def test_a_band_full_of_channels_keeps_its_floor(seed):
+    rng, samples = np.random.default_rng(seed), 2**20
+    centres = np.linspace(-0.36, 0.36, 13)
+    x = noise(rng, samples) + sum(emission(rng, samples, f, 0.03, 15) for f in centres)
+    events = covsense.sense(random_receiver(rng, x)).events
+    assert [each.stop for each in events if each.standing] == [samples] * 13

@@ -184,6 +184,10 @@ void receiver_model::learn(const mean_spectrum& quiet)
 //! What rises too slowly for the finder shows in the floor's shape in the end.
 void receiver_model::drop_what_faded_in()
 {
+    // Nothing fades in under other signals, and a floor that they mostly hide has no
+    // shape.
+    if (2 * (d_inferred && d_passband > 0).count() > d_passband.sum())
+        return;
     // Whatever the survey let pass must pass again.
     const cells frames = d_trust.min(d_grid.horizon());
     const floor_fit fit = fit_floor({ d_floor, frames }, d_grid, 1.3f * ripple());
