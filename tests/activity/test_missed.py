@@ -87,3 +87,15 @@ def test_a_ninth_transmitter_does_not_read_as_nobody(rng):
     found = covsense.estimate_activity(x)
     assert found.signatures.crowded
     assert np.mean(found.active.any(axis=0) != (turn[::SLOT] < 9)) < 0.01
+
+
+def test_hops_that_leave_no_slot_quiet_are_not_the_floor(rng):
+    hops = tone(rng.uniform(-0.4, 0.4, len(TIME))[TIME // 470])
+    x = noise(rng, len(TIME)) + emission(rng, len(TIME), 0, 0.02, 22) * hops
+    assert covsense.estimate_activity(x).active.any(axis=0).mean() > 0.99
+
+
+def test_over_eight_that_are_always_on_are_a_crowd(rng):
+    channels = (emission(rng, len(TIME), f, 0.03, 5) for f in np.linspace(-0.36, 0.36, 10))
+    found = covsense.estimate_activity(noise(rng, len(TIME)) + sum(channels))
+    assert found.signatures.crowded and found.active.all()

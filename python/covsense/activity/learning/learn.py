@@ -71,7 +71,7 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     for index, (_, group) in enumerate(reported):
         owners[group] = index
     for _, group in transmitters[MAX_TRANSMITTERS:]:
-        owners[group] = owners.max()  # merged with another, rather than read as nobody
+        owners[group] = owners.max(initial=-1)  # merged with another, rather than read as nobody
     return Signatures(
         [unit * spectrum for spectrum, _ in reported],
         unit * (fit.rows[0] - sum(spectrum for spectrum, group in reported if not group)),

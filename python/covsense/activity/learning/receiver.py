@@ -21,6 +21,7 @@ _ALL_OF_THE_QUIET = 0.9
 _MOST_OF_THE_TIME = 0.8
 _LINE_BINS, _IN_THE_LINE = 4, 0.9  # Hann's main lobe, and its share of a carrier's power
 _IN_THE_HOPS = 0.7  # of the energy
+_AGC_DIP = 4  # ratio by which the noise may be lower during packets than between them
 _CENTRED = 0.5  # bins
 
 
@@ -58,22 +59,30 @@ def with_hops_joined(
 def standing_in(floor: Array, senders: list[Sender], samples: int) -> dict[int, Array]:
     """The spectrum of each sender that is on so long that the quietest slots hold it too.
 
-    That is the spectrum at its lowest level, if its level changes.
+    That is the spectrum at its lowest level, if its level changes. Other senders that between them
+    leave no slot quiet count as one more.
     """
     found, left = {}, floor
     for index, sender in enumerate(senders):
         longest = max(sender.events, key=lambda each: each.stop - each.start)
         events = sender.events if sender.hops else [longest]
-        if events[-1].stop - events[0].start < _MOST_OF_THE_TIME * samples:
-            continue
-        noise = np.full(len(floor), np.inf)
-        for event in events:
-            power, snr = 10 ** (event.level_dbfs / 10), 10 ** (event.band_snr_db / 10)
-            noise[bins_of(event, len(floor))] = power / event.bandwidth / snr
-        own = np.maximum(left - noise, 0)
-        if own.mean() > power / 4 or own.sum() > noise[np.isfinite(noise)].sum():
-            found[index], left = own, left - own
-    return found
+        if events[-1].stop - events[0].start > _MOST_OF_THE_TIME * samples:
+            own, noise = _over_the_noise(left, events)
+            if own.mean() > 10 ** (longest.level_dbfs / 10) / 4 or own.sum() > noise:
+                found[index], left = own, left - own
+    rest = [event for k, each in enumerate(senders) if k not in found for event in each.events]
+    own, noise = _over_the_noise(left, rest)
+    lasting = sum(each.stop - each.start for each in rest) > _MOST_OF_THE_TIME * samples
+    return found | ({len(senders): own} if lasting and own.sum() > _AGC_DIP * noise else {})
+
+
+def _over_the_noise(floor: Array, events: list[Event]) -> tuple[Array, float]:
+    """What the floor has over the sensor's noise in the events' bins, and that noise's sum."""
+    noise = np.full(len(floor), np.inf)
+    for event in events:
+        density = 10 ** ((event.level_dbfs - event.band_snr_db) / 10) / event.bandwidth
+        noise[bins_of(event, len(floor))] = density
+    return np.maximum(floor - noise, 0), float(noise[np.isfinite(noise)].sum())
 
 
 def is_of_standing(spectrum: Array, standing: Array) -> bool:
