@@ -90,7 +90,7 @@ def test_a_ninth_transmitter_does_not_read_as_nobody(rng):
 
 
 def test_hops_that_leave_no_slot_quiet_are_not_the_floor(rng):
-    hops = tone(rng.uniform(-0.4, 0.4, len(TIME))[TIME // 470])
+    hops = tone(rng.uniform(-0.4, 0.4, len(TIME))[TIME // 900])
     x = noise(rng, len(TIME)) + emission(rng, len(TIME), 0, 0.02, 22) * hops
     assert covsense.estimate_activity(x).active.any(axis=0).mean() > 0.99
 
