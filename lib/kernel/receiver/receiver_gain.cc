@@ -114,12 +114,8 @@ void receiver_model::step_gain(float ratio, const cells& by_band)
             (seen > 0 && d_passband > 0).select(seen, ratio), HUGE_VALF, d_grid);
         const cells roll_off = (smoothed(d_floor, 3).min(outline) < level / 2)
                                    .select(d_floor.min(level * ratio), 0);
-        d_floor = ratio < 1
-                      ? cells((d_floor * broad.max(ratio)
-                                             .max(seen / gain_flutter * (d_signals.any()))
-                                             .min(1))
-                                  .max(roll_off))
-                      : cells(d_floor * ratio);
+        d_floor = ratio < 1 ? cells((d_floor * broad.max(ratio).min(1)).max(roll_off))
+                            : cells(d_floor * ratio);
         d_spurs *= std::max(1.f, ratio);
         d_unsettled = settling_batches;
         // In the roll-off, the converter's share of the noise is not known.

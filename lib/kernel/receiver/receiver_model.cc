@@ -184,10 +184,6 @@ void receiver_model::learn(const mean_spectrum& quiet)
 //! What rises too slowly for the finder shows in the floor's shape in the end.
 void receiver_model::drop_what_faded_in()
 {
-    // Nothing fades in under other signals, and a floor that they mostly hide has no
-    // shape.
-    if (2 * (d_inferred && d_passband > 0).count() > d_passband.sum())
-        return;
     // Whatever the survey let pass must pass again.
     const cells frames = d_trust.min(d_grid.horizon());
     const floor_fit fit = fit_floor({ d_floor, frames }, d_grid, 1.3f * ripple());
@@ -196,8 +192,13 @@ void receiver_model::drop_what_faded_in()
             d_lines.push_back({ peak.centre(), peak });
             peak.of(d_spurs) += (peak.of(d_floor) - peak.of(fit.floor)).max(0);
         }
-    d_floor = fit.covered.select(fit.floor, d_floor);
-    d_revision += fit.covered.any();
+    // Nothing was learned where other signals hide the floor, however it is shaped.
+    each_run(fit.covered, [&](span run) {
+        if (2 * run.of(d_inferred).count() <= run.width()) {
+            run.of(d_floor) = run.of(fit.floor);
+            ++d_revision;
+        }
+    });
 }
 
 bool receiver_model::accept_floor(const mean_spectrum& recent,
