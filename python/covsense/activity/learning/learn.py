@@ -50,7 +50,8 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     senders = senders_in(slots)
     fit = with_quiet_floor(fit, senders, slot)
     groups = link(fit, twins, receivers_own(fit, senders, slot))
-    lasting = standing_in(unit * fit.rows[0], senders, slots.size)
+    lowest_gain = min(1.0, float(np.quantile(fit.gains[:, 0], 0.1)))
+    lasting = standing_in(unit * lowest_gain * fit.rows[0], senders, slots.size)
     standing = [each / unit for each in lasting.values()]
     standing += _hidden_carriers(fit, slots, unit, standing)
     count = fit.count

@@ -33,15 +33,16 @@ def senders_in(slots: Array) -> list[Sender]:
 
 
 def with_quiet_floor(fit: Fit, senders: list[Sender], slot: int) -> Fit:
-    """The fit with the floor of the slots outside events, if its own is far from that.
+    """The fit with the floor of the idle slots outside events, if its own is far above that.
 
     A free floor rises with noise over the whole band, and any floor may take up a sweep.
     """
-    quiet = ~cells_of((event for each in senders for event in each.events), fit, slot).any(axis=1)
+    busy = cells_of((event for each in senders for event in each.events), fit, slot).any(axis=1)
+    quiet = ~busy & (fit.states == 0)
     if quiet.sum() < QUIET_SLOTS:
         return fit
     floor = fit.measured[quiet].mean(axis=0, dtype=float)
-    if divergence(floor, fit.rows[0]) < ANOTHER_FLOOR:
+    if divergence(np.minimum(floor, fit.rows[0]), fit.rows[0]) < ANOTHER_FLOOR:
         return fit
     return fit.with_rows(np.vstack([floor, fit.rows[1:]]))
 
