@@ -6,6 +6,7 @@ import pytest
 from gnuradio import covsense
 from gnuradio.covsense.activity.tracker import Tracker
 from gnuradio.covsense.simulation import emission, noise
+from gnuradio.covsense.simulation.packets import THREE_RADIOS, packet_scene
 
 SLOT = 2048
 TIME = np.arange(400 * SLOT)
@@ -99,3 +100,14 @@ def test_over_eight_that_are_always_on_are_a_crowd(rng):
     channels = (emission(rng, len(TIME), f, 0.03, 5) for f in np.linspace(-0.36, 0.36, 10))
     found = covsense.estimate_activity(noise(rng, len(TIME)) + sum(channels))
     assert found.signatures.crowded and found.active.all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_the_sensor_does_not_box_stays_out_of_a_drifting_floor(seed):
+    radios = [each._replace(snr_db=-5) for each in THREE_RADIOS]
+    rng = np.random.default_rng(seed)
+    scene = packet_scene(rng, radios)
+    swing = 10 ** (0.15 * np.sin(np.arange(len(scene.samples)) / 6e4 + seed))
+    x = swing * noise(rng, len(swing)) + (scene.on * scene.waves).sum(axis=0)
+    duties = covsense.estimate_activity(x).active.mean(axis=1)
+    assert sorted(duties) == pytest.approx(sorted(scene.on.mean(axis=1)), abs=0.03)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from gnuradio import covsense
 from gnuradio.covsense.simulation import emission, noise
+from gnuradio.covsense.simulation.packets import Transmitter, packet_scene
 
 W = 1024
 N = 500 * W
@@ -79,3 +80,25 @@ def test_a_faint_band_is_a_ghost_only_if_it_is_keyed_with_the_strong_one(seed, k
     faint = emission(rng, len(time), 0.4, 0.02, -18) * (keys * 2**0.5 if keyed_along else packet)
     x = noise(rng, len(time)) + 3 * keys * np.exp(-0.3j * np.pi * time)
     assert len(covsense.sense(x + faint * (abs(time - 120000) < 40000)).events) == 2 - keyed_along
+
+
+@pytest.mark.parametrize("step_db", [9, 12])
+@pytest.mark.parametrize("strong", [(104, 124), (100, 120), (100, 112, 118, 124)])
+def test_the_weak_part_of_a_wide_burst_is_within_its_event(rng, strong, step_db):
+    louder = np.searchsorted(strong, TIME // W, "right") % 2
+    burst = emission(rng, N, 0.05, 0.3, 14) * 10 ** (louder * step_db / 20)
+    (event,) = covsense.sense(noise(rng, N) + burst * (TIME >= 100 * W) * (TIME < 124 * W)).events
+    assert (event.start, event.stop) == pytest.approx((100 * W, 124 * W), abs=100)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_side_lobes_are_ghosts_though_their_sender_shares_its_band(seed):
+    rng = np.random.default_rng(seed)
+    radios = Transmitter("fsk", 8, -0.08, 30), Transmitter("qpsk", 3, 0, 30)
+    lobed, other = packet_scene(rng, radios, N).waves
+    x = (
+        noise(rng, N)
+        + lobed * (abs(TIME - 190 * W) < 12 * W)
+        + other * (abs(TIME - 200 * W) < 50 * W)
+    )
+    assert [abs(each.frequency) < 0.2 for each in covsense.sense(x).events] == [True]

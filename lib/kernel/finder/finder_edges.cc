@@ -21,7 +21,7 @@ interval finder::samples_of(const track& signal) const
 
 std::vector<pulse> finder::pulses(const track& each, interval samples, double pause) const
 {
-    std::vector<span> others;
+    company others;
     for (const auto* list : { &d_tracker.tracks(), &d_past })
         for (const track& other : *list) {
             if (&other == &each ||
@@ -30,7 +30,7 @@ std::vector<pulse> finder::pulses(const track& each, interval samples, double pa
             const bool apart = other.band.shared(each.band) <= 0;
             // What lies beside it is filtered out. What comes before or after is cut off.
             if (apart || 2 * other.band.width() < each.band.width())
-                others.push_back(other.band.widened(!apart));
+                others.beside.push_back(other.band.widened(!apart));
             else if (other.last < each.first - 1)
                 samples.start = std::max(
                     samples.start,
@@ -39,6 +39,9 @@ std::vector<pulse> finder::pulses(const track& each, interval samples, double pa
                 samples.stop = std::min(samples.stop,
                                         d_grid.samples(each.last, other.first - 1).stop -
                                             d_grid.hop / 2);
+            else
+                others.beneath +=
+                    other.level * other.band.shared(each.band) / each.band.width();
         }
     samples = { std::max(samples.start, d_observed.start),
                 std::min(samples.stop, d_observed.stop) };

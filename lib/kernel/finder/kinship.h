@@ -84,6 +84,9 @@ private:
     dependence dependence_of(const track& child, const track& parent) const;
     bool looks_like_ghost(const track& child, const track& parent) const;
     bool takes_from(const track& child, const track& parent) const;
+    std::optional<float>
+    foot_of_step(span band, std::int64_t frame, int doubt, bool up) const;
+    bool switches_with(const track& child, const track& parent) const;
     bool is_splatter(const track& child, const track& parent) const;
     bool in_skirts(const track& child, const track& parent) const;
 

@@ -46,6 +46,46 @@ bool kinship::takes_from(const track& child, const track& parent) const
     return before > 0 && -3 * rise(usual) > rise(own);
 }
 
+//! What a band's power rises from within \p doubt frames of this one, or falls to.
+std::optional<float>
+kinship::foot_of_step(span band, std::int64_t frame, int doubt, bool up) const
+{
+    constexpr int side = 4; // frames that are compared, before and after
+    const int reach = side + 1 + doubt;
+    const cells power = powers_in(band, {}, frame - reach, frame + reach).first;
+    for (int k = 0; power.size() == 2 * reach + 1 && k <= 2 * doubt; ++k) {
+        const auto before = power.segment(k, side),
+                   after = power.segment(k + side + instant, side);
+        const float foot = (up ? before : after).maxCoeff();
+        if ((up ? after : before).minCoeff() > gain_flutter * foot)
+            return foot;
+    }
+    return {};
+}
+
+//! One of the senders that share the other's band is on just while it is.
+bool kinship::switches_with(const track& child, const track& parent) const
+{
+    const span band = parent.band;
+    const int gap = -band.shared(child.band);
+    if (child.active() || child.length() <= review_frames || !has_news(child) ||
+        gap < 0 || gap > 2 * band.width() || parent.first > child.last ||
+        parent.last < child.first)
+        return false;
+    const int doubt = 1 + int(std::min<float>(instant, child.blur()));
+    const int parts = std::clamp(band.width() / 32, 1, 4);
+    for (int k = 0; k < parts; ++k) {
+        const span part{ band.low + k * band.width() / parts,
+                         band.low + (k + 1) * band.width() / parts };
+        const auto before = foot_of_step(part, child.first, doubt, true),
+                   after = before ? foot_of_step(part, child.last, doubt, false) : before;
+        if (after && quantile_of(powers_in(part, {}, child.first, child.last).first,
+                                 0.15f) > gain_flutter * std::min(*before, *after))
+            return true;
+    }
+    return false;
+}
+
 //! Whether the other's keying accounts for its power, by a line through their powers,
 //! frame by frame.
 kinship::dependence kinship::dependence_of(const track& child, const track& parent) const
@@ -66,8 +106,13 @@ kinship::dependence kinship::dependence_of(const track& child, const track& pare
     const float error = std::sqrt(convincing * variance);
     if (slope > std::max(error, 0.6f * own) && slope < 2 * own)
         return dependence::follows;
-    return std::abs(slope) + error < 0.6f * own ? dependence::independent
-                                                : dependence::unknown;
+    // A few steps with no silence may be other senders, beside one that has side lobes.
+    const int steps = int(dx.size()) - 1;
+    const bool keyed =
+        1 + dx.minCoeff() < silent_share ||
+        (dx.tail(steps) - dx.head(steps)).square().mean() > dx.square().mean() / 2;
+    return keyed && std::abs(slope) + error < 0.6f * own ? dependence::independent
+                                                         : dependence::unknown;
 }
 
 //! Short and near: a click at an edge, or an excursion of a modulation.
@@ -203,6 +248,8 @@ bool kinship::looks_like_ghost(const track& child, const track& parent) const
         child.sums.frames >= 2 * review_frames &&
         std::abs(child.first - parent.first) <= instant &&
         child.band.shared(parent.band) <= 0 && at_clipping_harmonic(child, parent))
+        return true;
+    if (weaker > ghost_ratio && switches_with(child, parent))
         return true;
     if (weaker < 0.25f || !during(child, parent))
         return false;

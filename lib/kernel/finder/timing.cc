@@ -83,12 +83,69 @@ float level_when_on(const envelope& seen)
         mean, (excess.square().mean() - (1 + 2 * mean) / (length * seen.dof)) / mean);
 }
 
+//! The runs of values in which a signal is \p present, across gaps of up to \p bridge.
+std::vector<span> runs_of(const envelope& seen, const presence& present, int bridge)
+{
+    std::vector<span> found;
+    const int count = int(seen.power.size());
+    float sum = 0, most = 0;
+    for (int k = 0, from = 0, to = 0; k < count; ++k) {
+        from = sum > 0 ? from : k;
+        sum = std::max(0.f, sum + seen.dof * present(seen.power[k] - 1));
+        if (sum > most) {
+            most = sum;
+            to = k + 1;
+        }
+        if (sum > 0 && k + 1 < count && k - to < bridge)
+            continue;
+        if (most > convincing ||
+            (most > 0 && (from == 0 || to == count) && most > probable / 2)) {
+            if (!found.empty() && from - found.back().high <= bridge)
+                found.back().high = to;
+            else
+                found.push_back({ from, to });
+        }
+        // What followed the peak may hold the start of the next.
+        k = most > 0 ? std::max(to, from + 1) - 1 : k;
+        sum = most = 0;
+    }
+    return found;
+}
+
+//! Adds to the \p strong runs the parts of the \p weak that are too long to be ringing.
+std::vector<span>
+with_weak_parts(std::vector<span> strong, const std::vector<span>& weak, int ringing)
+{
+    const std::size_t count = strong.size();
+    std::size_t next = 0;
+    for (const span whole : weak) {
+        span kept = whole;
+        while (next < count && strong[next].high <= whole.low)
+            ++next;
+        if (next < count && strong[next].low < whole.low + ringing)
+            kept.low = strong[next].low;
+        for (std::size_t k = next; k < count && strong[k].low < whole.high; ++k)
+            kept.high =
+                strong[k].high > whole.high - ringing ? strong[k].high : kept.high;
+        if (kept.width() > ringing)
+            strong.push_back(kept);
+    }
+    std::sort(strong.begin(), strong.end(), [](span a, span b) { return a.low < b.low; });
+    std::vector<span> joined;
+    for (const span each : strong)
+        if (!joined.empty() && each.low <= joined.back().high)
+            joined.back() = joined.back().joined(each);
+        else
+            joined.push_back(each);
+    return joined;
+}
+
 } // namespace
 
 std::vector<pulse> pulses_of(const track& signal,
                              interval samples,
                              double pause,
-                             const std::vector<span>& others,
+                             const company& others,
                              const sample_history& history,
                              const receiver_model& receiver)
 {
@@ -102,47 +159,32 @@ std::vector<pulse> pulses_of(const track& signal,
     if (wanted > band.width())
         band = band.widened((wanted - band.width()) / 2)
                    .within({ 0, std::max(band.high, signal.grid.bins) });
-    const envelope seen = envelope_of(band, samples, others, history, receiver);
+    const envelope seen = envelope_of(band, samples, others.beside, history, receiver);
     if (seen.dof == 0)
         return {};
+
     const float level = level_when_on(seen);
     const presence present(level, edge_range);
-
-    std::vector<pulse> found;
     const int count = int(seen.power.size());
-    const auto nats = [&](int k) { return seen.dof * present(seen.power[k] - 1); };
     // A pause is one only if it is convincing among all the places where one could be.
     const float certain_pause =
         (convincing + std::log(float(count))) / (seen.dof * -present(0));
     const int bridge =
         int(std::min<double>(count, std::max<double>(pause / seen.step, certain_pause)));
-    float sum = 0, most = 0;
-    for (int k = 0, from = 0, to = 0; k < count; ++k) {
-        from = sum > 0 ? from : k;
-        sum = std::max(0.f, sum + nats(k));
-        if (sum > most) {
-            most = sum;
-            to = k + 1;
-        }
-        if (sum > 0 && k + 1 < count && k - to < bridge)
-            continue;
-        const interval on{ samples.start + from * seen.step,
-                           std::min(samples.stop, samples.start + to * seen.step) };
-        if (most > convincing ||
-            (most > 0 && (from == 0 || to == count) && most > probable / 2)) {
-            const double energy =
-                (seen.power.segment(from, to - from) - 1).sum() * seen.step;
-            if (!found.empty() &&
-                on.start - found.back().samples.stop <= double(bridge) * seen.step)
-                found.back() = { { found.back().samples.start, on.stop },
-                                 found.back().energy + energy };
-            else
-                found.push_back({ on, energy });
-        }
-        // What followed the peak may hold the start of the next.
-        k = most > 0 ? std::max(to, from + 1) - 1 : k;
-        sum = most = 0;
-    }
+    std::vector<span> runs = runs_of(seen, present, bridge);
+
+    // Where its level steps, or a weaker signal overlaps it, the weak part is no pause.
+    const float range = std::min(band_range, (1 + level) / (1 + 2 * others.beneath));
+    const int ringing = std::max(bridge, instant * int(signal.grid.hop) / seen.step / 2);
+    if (range > edge_range && !runs.empty() && count > 2 * ringing)
+        runs =
+            with_weak_parts(runs, runs_of(seen, presence(level, range), bridge), ringing);
+
+    std::vector<pulse> found;
+    for (const span on : runs)
+        found.push_back({ { samples.start + on.low * seen.step,
+                            std::min(samples.stop, samples.start + on.high * seen.step) },
+                          (on.of(seen.power) - 1).sum() * seen.step });
     return found;
 }
 

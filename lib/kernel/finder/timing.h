@@ -12,15 +12,21 @@ struct pulse {
     double energy;
 };
 
+//! The other signals that are on while one is timed.
+struct company {
+    std::vector<span> beside; //!< bands to leave out
+    float beneath = 0;        //!< the excess that the rest add, all through its band
+};
+
 /*!
  * \brief When a track's signal is on within \p samples, as exactly as its band allows.
  *
- * Pauses of up to \p pause samples are bridged. The bands of \p others are left out.
+ * Pauses of up to \p pause samples are bridged.
  */
 std::vector<pulse> pulses_of(const track& signal,
                              interval samples,
                              double pause,
-                             const std::vector<span>& others,
+                             const company& others,
                              const sample_history& history,
                              const receiver_model& receiver);
 
