@@ -54,9 +54,9 @@ void band_watch::expect_recovery()
             d_current - each.last > 2 || 2 * each.band.width() >= d_grid.bins)
             continue;
         const float usual =
-            (each.band.of(d_receiver.unit()) * each.band.of(each.profile)).sum() *
+            simd::dot_over(each.band, d_receiver.unit().data(), each.profile.data()) *
             d_receiver.power() * d_grid.bins;
-        if (usual > 4 * each.band.of(frame).sum())
+        if (usual > 4 * simd::sum_over(each.band, frame.data()))
             d_receiver.allow_rise(std::min(strength, agc_range), 2 * review_frames);
     }
 }
@@ -81,7 +81,7 @@ void band_watch::learn()
             if (d_grid.real)
                 weights.segment(1, d_grid.dc() - 1) =
                     weights.tail(d_grid.dc() - 1).reverse();
-            simd::tally(d_frames[t].data(),
+            simd::add_weighted(d_frames[t].data(),
                         weights.data(),
                         d_grid.bins,
                         quiet.power.data(),
@@ -99,12 +99,10 @@ void band_watch::vet_rise()
         d_rise = { d_current, 0 };
         return;
     }
-    const cells means = means_of_parts(d_whitened, 16);
-    std::vector<float> passed;
-    for (int b = 0; b < means.size(); ++b)
-        if (d_receiver.passband()[(2 * b + 1) * d_grid.bins / 32] > 0)
-            passed.push_back(means[b]);
-    const float level = passed.empty() ? 1 : quantile_of(passed, 0.3f);
+    const float level =
+        level_of_parts(d_whitened.data(), { 0, d_grid.bins }, 0.3f, [&](int bin) {
+            return d_receiver.passband()[bin] > 0;
+        });
     if (level < std::sqrt(gain_flutter)) {
         d_rise = { d_current, 0 };
         return;

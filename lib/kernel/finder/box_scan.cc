@@ -91,10 +91,9 @@ bool box_scan::find_peaks(int index, float scale)
 //! The gain flutters faster than the receiver model follows, and lifts every bin alike.
 float box_scan::common_gain(const level& at, int frames, float flutter) const
 {
-    const span usable = d_grid.usable();
-    const int bands = std::min(16, usable.width());
-    const cells means = means_of_parts(usable.of(at.latest.bins), bands) / frames;
-    return std::clamp(quantile_of(means, 0.4f), 1.f, flutter);
+    const float sum = level_of_parts(
+        at.latest.bins.data(), d_grid.usable(), 0.4f, [](int) { return true; });
+    return std::clamp(sum / frames, 1.f, flutter);
 }
 
 std::optional<box> box_scan::next(const leeway& allowed)

@@ -30,6 +30,8 @@ float significant_correlation(const cells& a, const cells& b)
 std::pair<cells, cells>
 kinship::powers_in(span a, span b, std::int64_t first, std::int64_t last, int most) const
 {
+    a = a.within({ 0, d_grid.bins });
+    b = b.within({ 0, d_grid.bins });
     last = std::min(last, d_latest);
     first = std::max(
         { first, std::int64_t(0), last - most, d_latest - d_frames.capacity() + 1 });
@@ -37,9 +39,8 @@ kinship::powers_in(span a, span b, std::int64_t first, std::int64_t last, int mo
     int count = 0;
     for (std::int64_t t = first; t <= last; ++t)
         if (d_frames.quality(t) != frame_quality::bad) {
-            const auto frame = d_frames[t];
-            x[count] = a.of(frame).sum();
-            y[count++] = b.of(frame).sum();
+            x[count] = simd::sum_over(a, d_frames[t].data());
+            y[count++] = simd::sum_over(b, d_frames[t].data());
         }
     return { x.head(count), y.head(count) };
 }

@@ -4,25 +4,42 @@
 #include "../simd/cells.h"
 #include "../spectrum/spectrum.h"
 
+#include <utility>
+
 namespace gr::covsense::kernel {
 
 using namespace constants;
 
-//! How many of the largest \p values add up to \p sum. It reorders them.
-static float bins_holding(cells& values, float sum)
+//! How many of the largest \p values, of which none is negative, hold this share of all.
+static float bins_holding(const cells& values, float share)
 {
-    span rest{ 0, int(values.size()) };
-    while (rest.width() > 1) {
-        const span upper{ rest.low, (rest.low + rest.high) / 2 };
-        std::nth_element(values.data() + rest.low,
-                         values.data() + upper.high,
-                         values.data() + rest.high,
-                         std::greater());
-        const float held = upper.of(values).sum();
-        rest = held < sum ? span{ upper.high, rest.high } : upper;
-        sum -= held < sum ? held : 0;
+    // The least of those lies between these two, which close in to within 3 %.
+    const float sum = share * values.sum();
+    float low = (1 - share) * values.mean(), high = values.maxCoeff();
+    if (!(low > 0))
+        return 1;
+    simd::portion above{};
+    for (int round = 0; round < 8; ++round) {
+        const float middle = std::sqrt(low) * std::sqrt(high);
+        const simd::portion found = simd::portion_above(values.data(), values.size(), middle);
+        above = found.sum < sum ? found : above;
+        (found.sum < sum ? high : low) = middle;
     }
-    return rest.low + std::min(1.f, sum / std::max(1e-20f, values[rest.low]));
+    return above.count + (sum - above.sum) / ((low + high) / 2);
+}
+
+//! The places in \p power between which this share of it lies.
+static std::pair<float, float> middle_of(const cells& power, float share)
+{
+    const float tail = power.sum() * (1 - share) / 2;
+    const auto inset = [&](const auto& values) {
+        float sum = 0;
+        for (int k = 0; k < values.size(); sum += values[k++])
+            if (sum + values[k] > tail && values[k] > 0)
+                return k + std::max(0.f, tail - sum) / values[k];
+        return 0.f;
+    };
+    return { inset(power) - 0.5f, power.size() - 0.5f - inset(power.reverse()) };
 }
 
 track::track(const frame_grid& grid, span band, std::int64_t first)
@@ -38,7 +55,6 @@ track::track(const frame_grid& grid, span band, std::int64_t first)
       pending(grid.bins),
       profile(cells::Zero(grid.bins)),
       skirt(profile),
-      spill(profile),
       haunted(decltype(haunted)::Zero(grid.bins)),
       pulse_first(first)
 {
@@ -57,30 +73,16 @@ void track::extend(std::int64_t from, std::int64_t to)
 }
 
 // A CUSUM test. Frames wait until their evidence has made up for those before.
-void track::observe(std::int64_t frame,
-                    span tallied,
-                    const cells& excess,
-                    const cells& seen,
-                    float noise,
-                    float margin)
+tally* track::observe(std::int64_t frame, float bins, float mean, float noise, float margin)
 {
-    const float bins = band.of(seen).sum(),
-                mean = (band.of(excess) * band.of(seen)).sum() / bins;
     now = mean;
     const bool doubted = absence >= probable;
     absence -= grid.dof(1, bins) / grid.smear *
                presence(level * strength / noise, time_range)((mean - margin) / noise);
     const bool on = absence <= 0;
-    if (absence < convincing) {
-        tally& into = on ? sums : pending;
-        const int low = tallied.low;
-        simd::tally(&excess[low],
-                    &seen[low],
-                    tallied.width(),
-                    &into.excess[low],
-                    &into.seen[low]);
-        ++into.frames;
-    }
+    tally* const into = on ? &sums : active() ? &pending : nullptr;
+    if (into)
+        ++into->frames;
     dips += doubted && absence < probable;
     absence = std::clamp(absence, 0.f, convincing);
     if (on) {
@@ -91,14 +93,14 @@ void track::observe(std::int64_t frame,
         strongest = std::max(strongest, level * strength);
     }
     if (pending.frames > 0 && on) {
-        reach.of(sums.excess) += reach.of(pending.excess);
-        reach.of(sums.seen) += reach.of(pending.seen);
-        sums.frames += pending.frames;
-    }
-    if (pending.frames > 0 && (on || !active())) {
+        simd::move_over(reach, pending.excess.data(), sums.excess.data());
+        simd::move_over(reach, pending.seen.data(), sums.seen.data());
+        sums.frames += std::exchange(pending.frames, 0);
+    } else if (pending.frames > 0 && !active()) {
         reach.of(pending.excess) = reach.of(pending.seen) = 0;
         pending.frames = 0;
     }
+    return into;
 }
 
 void track::expect(std::int64_t frame, float mean)
@@ -108,25 +110,21 @@ void track::expect(std::int64_t frame, float mean)
     // Whatever else is in its band now, its own skirts cannot have grown by more.
     now = drowned ? strongest : std::max(mean, 0.f);
     skirt_scale = onset ? now / level : std::max(strength, now / level);
-    const span leaking = has_ghosts ? reach : footprint, written = spilt.joined(leaking);
-    written.of(spill) = written.of(skirt) * (skirt_margin * skirt_scale);
-    spilt = leaking;
     const float most = 1 + std::max(now, before),
                 least = standing && onset ? most : 1 + std::min(now, before);
-    if ((onset && !standing) ||
-        most > 2 * least * gamma_quantile(grid.dof(1, band.width()), 3)) {
-        // An edge in mid frame spreads this share of a bin's power, over the distance
-        // squared.
-        const float click = skirt_margin * most * (frame == first ? 0.3f : 0.067f);
-        const auto bin = cells::LinSpaced(reach.width(), reach.low, reach.high - 1);
-        const auto distance =
-            ((bin - band.centre()).abs() - band.width() / 2.f + 1).max(1);
-        reach.of(spill) += click * band.width() / (distance * (distance + band.width()));
-        band.of(spill) = 0;
-        spilt = reach;
-    }
+    const bool edge = (onset && !standing) ||
+                      most > 2 * least * gamma_quantile(grid.dof(1, band.width()), 3);
+    // An edge in mid frame spreads this share of a bin's power, over the distance squared.
+    click = edge ? skirt_margin * most * (frame == first ? 0.3f : 0.067f) : 0;
+    spilt = edge || has_ghosts ? reach : footprint;
     before = now;
     expected_at_hand = true;
+}
+
+simd::leak track::leak() const
+{
+    return expected_at_hand ? simd::leak{ skirt.data(), band, skirt_scale, skirt_margin, click }
+                            : simd::leak{ skirt.data(), band };
 }
 
 // Keying's skirts fall with the square of the distance.
@@ -176,7 +174,7 @@ void track::reshape()
 
     // Skirts fall away from the band, so a neighbour, which rises again, is no part of
     // them.
-    skirt = 0;
+    simd::fill(reach, 0, skirt.data());
     if (has_ghosts)
         skirt = haunted.select(profile.max(0), 0);
     band.of(skirt) = 0;
@@ -205,33 +203,38 @@ void track::reshape()
         }
     }
     widen_reach();
-    const auto [low, high] = occupied(0.8f);
+    const cells own = spectrum(nullptr);
+    const auto [low, high] = middle_of(own, 0.8f);
     // Lobes that lie apart count without the gaps between them.
-    cells lobes = smoothed(spectrum(nullptr),
-                           std::min(footprint.width() / 64, 16 / sums.frames * 4) | 1)
-                      .max(0);
-    const float width = bins_holding(lobes, 0.8f * lobes.sum());
+    const int smoothing = std::min(footprint.width() / 64, 16 / sums.frames * 4) | 1;
+    const float width =
+        bins_holding((smoothing > 1 ? smoothed(own, smoothing) : own).max(0), 0.8f);
     main_width =
         std::sqrt(std::max(0.5f, width * width - std::pow(0.9f * grid.blur, 2.f)));
-    main = { int(std::lround(low)),
-             std::max(int(std::lround(low)), int(std::lround(high))) + 1 };
+    const int from = int(std::lround(footprint.low + low));
+    main = { from, std::max(from, int(std::lround(footprint.low + high))) + 1 };
     shaped_at = sums.frames;
 }
 
 cells track::spectrum(const cells* unit) const
 {
-    // A band that wraps round reaches past the last bin.
     cells power(footprint.width());
     const float usual =
         unit ? quantile_of(cells(band.within({ 0, grid.bins }).of(*unit)), 0.5f) : 1;
-    for (int k = 0; k < power.size(); ++k) {
-        const int f = footprint.low + k, bin = f % grid.bins;
-        const float own =
-            band.holds(f) ? profile[bin] : std::min(skirt[bin], profile[bin]);
+    // A band that wraps round reaches past the last bin.
+    for (const int turn : { 0, grid.bins }) {
+        const auto bins_of = [&](span some) {
+            return span{ some.low - turn, some.high - turn }.within({ 0, grid.bins });
+        };
+        const span all = bins_of(footprint), inside = bins_of(band).within(all);
+        if (all.width() <= 0)
+            continue;
+        auto own = power.segment(all.low + turn - footprint.low, all.width());
+        own = all.of(skirt).min(all.of(profile));
+        span{ inside.low - all.low, inside.high - all.low }.of(own) = inside.of(profile);
         // Where the unit is large to allow for a spur, a small excess is that spur's.
-        power[k] = own * (!unit     ? 1
-                          : own > 1 ? (*unit)[bin]
-                                    : std::min((*unit)[bin], 2 * usual));
+        if (unit)
+            own *= (own > 1).select(all.of(*unit), all.of(*unit).min(2 * usual));
     }
     return power;
 }
@@ -254,17 +257,8 @@ std::optional<float> track::carrier() const
 
 std::pair<float, float> track::occupied(float share, const cells* unit) const
 {
-    const cells power = spectrum(unit);
-    const float tail = power.sum() * (1 - share) / 2;
-    const auto inset = [&](const auto& values) {
-        float sum = 0;
-        for (int k = 0; k < values.size(); sum += values[k++])
-            if (sum + values[k] > tail && values[k] > 0)
-                return k + std::max(0.f, tail - sum) / values[k];
-        return 0.f;
-    };
-    return { footprint.low - 0.5f + inset(power),
-             footprint.high - 0.5f - inset(power.reverse()) };
+    const auto [low, high] = middle_of(spectrum(unit), share);
+    return { footprint.low + low, footprint.low + high };
 }
 
 void track::begin_at(std::int64_t sample)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "../simd/tracks.h"
 #include "presence.h"
 
 #include <optional>
@@ -27,16 +28,12 @@ struct tally {
 struct track {
     track(const frame_grid& grid, span band, std::int64_t first);
 
-    //! Adds a frame's \p excess in \p tallied, weighted by \p seen, and decides if it is
-    //! on.
-    void observe(std::int64_t frame,
-                 span tallied,
-                 const cells& excess,
-                 const cells& seen,
-                 float noise,
-                 float margin);
+    //! Decides if it is on, from its \p mean excess over \p bins bins of a frame. Returns
+    //! the tally that the frame belongs in, if any.
+    tally* observe(std::int64_t frame, float bins, float mean, float noise, float margin);
     //! Sets what it adds outside its band in a frame with this \p mean excess inside.
     void expect(std::int64_t frame, float mean);
+    simd::leak leak() const;
     void set_level(float excess);
     //! Lets it tally as far as skirts of its strength may reach.
     void widen_reach();
@@ -74,12 +71,11 @@ struct track {
     span main;      //!< the middle four fifths of its power
     span footprint; //!< that and the skirts that fall away from it
     span reach;     //!< the bins that are tallied
-    span spilt;     //!< outside which its skirt and spill are 0 in the latest frame
+    span spilt; //!< outside which it leaks nothing in the latest frame
     std::int64_t first, last;
     tally sums, pending;
     cells profile; //!< the mean excess in each bin
     cells skirt;   //!< that outside the band, as far as it is the track's own
-    cells spill;   //!< the most that it may add there in the latest frame
     flags haunted; //!< bins of its ghosts
     bool has_ghosts = false;
 
@@ -89,6 +85,7 @@ struct track {
     float now = 0;                 //!< the mean excess in the latest frame
     float before = 0;              //!< and in the one before
     float skirt_scale = 0;         //!< of the skirt in the latest frame
+    float click = 0; //!< what an edge in that frame may spread
     bool drowned = false;          //!< something much stronger is in its band now
     bool expected_at_hand = false; //!< the latest frame's skirts include its own
     float absence = 0;             //!< nats against its being on since the last frame

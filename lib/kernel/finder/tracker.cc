@@ -15,6 +15,8 @@ static bool wider(const track* a, const track* b)
            std::tuple(a->band.width(), b->serial);
 }
 
+static bool owns_its_band(const track& each) { return each.active() && each.unseen == 0; }
+
 tracker::tracker(const frame_grid& grid)
     : d_grid(grid),
       d_scan(grid),
@@ -23,8 +25,7 @@ tracker::tracker(const frame_grid& grid)
       d_plain(d_residuals.capacity()),
       d_expected{ 0, grid.bins }
 {
-    for (cells* each :
-         { &d_skirts, &d_spill, &d_others, &d_open, &d_excess, &d_seen, &d_cover })
+    for (cells* each : { &d_skirts, &d_spill, &d_open, &d_ranks, &d_seen, &d_mean })
         each->setOnes(grid.bins);
 }
 
@@ -35,6 +36,7 @@ void tracker::restart(std::int64_t frame)
     d_earliest = frame;
     d_latest = frame - 1;
     forget_expectations();
+    open_all();
 }
 
 track& tracker::copy(const track& original)
@@ -72,6 +74,7 @@ void tracker::add_margin(const cells& residual, const leeway& allowed)
     d_residuals[d_latest] = residual;
     plain(d_latest) = true;
     forget_expectations();
+    open_all();
     const std::uint64_t serial = d_serial;
     search(allowed);
     for (track& each : d_tracks)
@@ -80,9 +83,9 @@ void tracker::add_margin(const cells& residual, const leeway& allowed)
 
 void tracker::forget_expectations()
 {
-    d_expected.of(d_open) = 1;
-    d_expected.of(d_skirts).setZero();
-    d_expected.of(d_spill).setZero();
+    if (d_expected.width() > 0)
+        for (cells* each : { &d_skirts, &d_spill })
+            simd::fill(d_expected, 0, each->data());
     d_expected = { d_grid.bins, 0 };
 }
 
@@ -90,23 +93,20 @@ void tracker::take_out_tracks(const cells& whitened)
 {
     forget_expectations();
     for (track& each : d_tracks)
-        if (each.active() && each.unseen == 0) {
-            each.expect(d_latest, each.band.of(whitened).mean() - 1);
-            const int low = each.spilt.low;
-            simd::add_leakage({ &each.skirt[low], &each.spill[low] },
-                              each.spilt.width(),
-                              each.skirt_scale,
-                              &d_skirts[low],
-                              &d_spill[low]);
-            each.footprint.of(d_open) = 0;
+        if (owns_its_band(each)) {
+            each.expect(d_latest,
+                        simd::sum_over(each.band, whitened.data()) / each.band.width() - 1);
+            simd::add_leak(each.spilt, each.leak(), d_skirts.data(), d_spill.data());
             d_expected = d_expected.joined(each.spilt);
         }
     auto residual = d_residuals[d_latest];
     plain(d_latest) = d_expected.width() <= 0;
     if (plain(d_latest)) {
         simd::copy(whitened.data(), d_grid.bins, residual.data());
+        open_all();
         return;
     }
+    d_all_open = false;
     simd::take_out(whitened.data(),
                    d_grid.bins,
                    d_skirts.data(),
@@ -117,13 +117,20 @@ void tracker::take_out_tracks(const cells& whitened)
     // Narrow tracks go last, so that a wide one can be searched for what drowns it.
     for (const bool drowned : { true, false })
         for (const track& each : d_tracks) {
-            if (!each.active() || each.unseen > 0 || drowned != each.drowned)
+            if (!owns_its_band(each) || drowned != each.drowned)
                 continue;
+            simd::fill(each.footprint, 0, d_open.data());
             if (drowned)
                 each.band.of(residual) /= 1 + skirt_margin * each.strongest;
             else
-                each.band.of(residual) = 1;
+                simd::fill(each.band, 1, residual.data());
         }
+}
+
+void tracker::open_all()
+{
+    if (!std::exchange(d_all_open, true))
+        d_open = 1;
 }
 
 void tracker::search(const leeway& allowed)
@@ -144,18 +151,21 @@ span tracker::fit_within(span seed, span ages, cells& mean) const
     // Most seeds come to nothing, so the rest of the band is read only if it is needed.
     for (int margin = 2 * seed.width() + 32;; margin *= 4) {
         const span near = seed.widened(margin).within(d_grid.usable());
-        auto sum = near.of(mean);
-        sum = 0;
-        for (int age = ages.low; age < ages.high; ++age) {
-            const auto frame = d_residuals[d_latest - age];
-            sum += near.of(frame) - 1;
-        }
-        sum /= ages.width();
+        simd::fill(near, 0, mean.data());
+        for (int age = ages.low; age < ages.high; ++age)
+            simd::add_excess(
+                near, d_residuals[d_latest - age].data(), 1.f / ages.width(), mean.data());
         const span band = fit_band(mean, mean != 0, seed, near, ages.width(), d_grid);
         const span needed = band.widened(band.width() / 2 + 16).within(d_grid.usable());
         if (near.shared(needed) == needed.width())
             return band;
     }
+}
+
+float tracker::nats_in(std::int64_t frame, span band, const presence& present) const
+{
+    const float mean = simd::sum_over(band, d_residuals[frame].data()) / band.width();
+    return d_grid.dof(1, band.width()) * present(mean - 1);
 }
 
 // The box is grown by turns in frequency and in time.
@@ -164,16 +174,13 @@ bool tracker::spawn(const box& seed)
     const int history =
         int(std::min<std::int64_t>(d_grid.horizon(), d_latest - d_earliest + 1));
     span band = seed.bins, ages{ 0, std::min(seed.frames, history) };
-    cells mean(d_grid.bins);
+    cells& mean = d_mean;
     for (int round = 0;; ++round) {
         band = fit_within(band, ages, mean);
         if (round == 2)
             break;
         const presence present(band.of(mean).mean(), time_range);
-        const auto nats = [&](int age) {
-            const auto frame = d_residuals[d_latest - age];
-            return d_grid.dof(1, band.width()) * present(band.of(frame).mean() - 1);
-        };
+        const auto nats = [&](int age) { return nats_in(d_latest - age, band, present); };
         const span before = ages;
         ages = best_run(ages, nats);
         ages = { ages.low - extent_of(ages.low,
@@ -203,14 +210,13 @@ bool tracker::spawn(const box& seed)
         added.expect(d_latest, added.level);
         const span reach = added.reach;
         auto frame = d_residuals[d_latest];
-        const cells scale =
-            (1 + reach.of(d_spill)) / (1 + reach.of(d_spill) + reach.of(added.spill));
+        cells scale = 1 + reach.of(d_spill);
+        simd::add_leak(added.spilt, added.leak(), d_skirts.data(), d_spill.data());
+        scale /= 1 + reach.of(d_spill);
         d_scan.correct(reach,
                        (reach.of(frame) == 1).select(0, reach.of(frame) * (scale - 1)));
         reach.of(frame) = (reach.of(frame) == 1).select(1, reach.of(frame) * scale);
         d_expected = d_expected.joined(reach);
-        reach.of(d_spill) += reach.of(added.spill);
-        reach.of(d_skirts) += reach.of(added.skirt) * added.skirt_scale;
     }
     return true;
 }
@@ -224,7 +230,7 @@ void tracker::claim(track& owner, std::int64_t from, std::int64_t to)
             excess = frame - 1;
         owner.reach.of(d_seen) = (owner.reach.of(frame) != 1).cast<float>();
         const int low = owner.reach.low;
-        simd::tally(&excess[low],
+        simd::add_weighted(&excess[low],
                     &d_seen[low],
                     owner.reach.width(),
                     &owner.sums.excess[low],
@@ -232,10 +238,8 @@ void tracker::claim(track& owner, std::int64_t from, std::int64_t to)
         ++owner.sums.frames;
     }
     owner.reshape();
-    for (std::int64_t t = from; t <= to; ++t) {
-        auto frame = d_residuals[t];
-        owner.band.of(frame) = 1;
-    }
+    for (std::int64_t t = from; t <= to; ++t)
+        simd::fill(owner.band, 1, d_residuals[t].data());
     d_scan.clear(owner.band);
 }
 
@@ -246,9 +250,7 @@ void tracker::look_back(track& weak)
     const presence present(weak.level, time_range);
     const int gained =
         extent_of(int(std::max<std::int64_t>(0, weak.first - earliest)), 0, [&](int k) {
-            const auto frame = d_residuals[weak.first - 1 - k];
-            return d_grid.dof(1, weak.band.width()) *
-                   present(weak.band.of(frame).mean() - 1);
+            return nats_in(weak.first - 1 - k, weak.band, present);
         });
     if (gained == 0)
         return;
@@ -264,40 +266,26 @@ void tracker::follow(const cells& whitened, float margin)
     for (track& each : d_tracks)
         d_by_width.push_back(&each);
     std::sort(d_by_width.begin(), d_by_width.end(), wider);
-    // Who is on is taken as it stood before this frame.
-    d_owners.clear();
-    std::copy_if(d_by_width.begin(),
-                 d_by_width.end(),
-                 std::back_inserter(d_owners),
-                 [](const track* each) { return each->active() && each->unseen == 0; });
-
-    d_cover = 0;
-    for (track* const each : d_by_width) {
-        const std::int64_t pause = d_latest - each->last - 1 - each->unseen;
-        if (each->last < d_latest && (each->active() || pause <= each->patience))
-            observe(*each, whitened, margin);
-        each->expected_at_hand = false;
-        if (each->last == d_latest &&
-            std::find(d_owners.begin(), d_owners.end(), each) != d_owners.end())
-            each->band.of(d_cover) += std::max(0.f, each->now);
+    // Who is on is taken as it stood before this frame. A narrow track outranks a wider.
+    const int count = int(d_by_width.size());
+    simd::fill({ 0, d_grid.bins }, 0, d_ranks.data());
+    for (int k = 0; k < count; ++k)
+        if (owns_its_band(*d_by_width[k]))
+            simd::fill(d_by_width[k]->band, k + 1, d_ranks.data());
+    d_covers.clear();
+    for (int k = 0; k < count; ++k) {
+        track& each = *d_by_width[k];
+        const bool owned = owns_its_band(each);
+        const std::int64_t pause = d_latest - each.last - 1 - each.unseen;
+        if (each.last < d_latest && (each.active() || pause <= each.patience))
+            observe(each, k + 1, whitened, margin);
+        each.expected_at_hand = false;
+        if (owned && each.last == d_latest)
+            d_covers.emplace_back(each.band, std::max(0.f, each.now));
     }
 }
 
-//! Other tracks own their bands, except that a narrow one owns its own within a wider.
-void tracker::mark_visible(const track& each, span bins)
-{
-    bins.of(d_seen) = 1;
-    for (const track* other : d_owners)
-        if (const span owned = other->band.within(bins);
-            other != &each && owned.width() > 0) {
-            const span own =
-                wider(other, &each) ? each.band : span{ owned.high, owned.high };
-            owned.within({ 0, own.low }).of(d_seen) = 0;
-            owned.within({ own.high, d_grid.bins }).of(d_seen) = 0;
-        }
-}
-
-void tracker::observe(track& each, const cells& whitened, float margin)
+void tracker::observe(track& each, int rank, const cells& whitened, float margin)
 {
     // Skirts that reach far, and are well known, need only a look now and then.
     const bool known = each.sums.frames >= 4 * review_frames && each.level > 4 &&
@@ -306,38 +294,31 @@ void tracker::observe(track& each, const cells& whitened, float margin)
     const span band = each.band, reach = each.active() && each.sums.frames % stride == 0
                                              ? each.reach
                                              : band;
-    mark_visible(each, reach);
     // What others spill and cover raises the noise that it is judged against.
-    const float own = each.expected_at_hand * 1.00001f,
-                level = each.level * each.strength;
-    const float cover = band.of(d_cover).mean(),
-                most_spill = std::max({ 2.f, level, own * each.now / 4 });
-    const int low = reach.low;
-    simd::isolate(&whitened[low],
-                  reach.width(),
-                  { &d_skirts[low], &d_spill[low] },
-                  { &each.skirt[low], &each.spill[low] },
-                  own * each.skirt_scale,
-                  own,
-                  most_spill,
-                  &d_excess[low],
-                  &d_others[low],
-                  &d_seen[low]);
-    band.of(d_excess) -= cover;
-    const float bins = band.of(d_seen).sum();
-    if (bins < 0.3f * band.width() || cover > std::max(level, 0.25f)) {
+    float cover = 0;
+    for (const auto& [covered, excess] : d_covers)
+        cover += excess * std::max(0, covered.shared(band)) / band.width();
+    const float level = each.level * each.strength;
+    const simd::view view{ whitened.data(),
+                           d_skirts.data(),
+                           d_spill.data(),
+                           d_ranks.data(),
+                           each.leak(),
+                           float(rank),
+                           std::max({ 2.f, level, each.expected_at_hand * each.now / 4 }),
+                           cover };
+    const simd::sighting seen = simd::sight(view);
+    if (seen.bins < 0.3f * band.width() || cover > std::max(level, 0.25f)) {
         ++each.unseen;
         each.now = 0;
         // An onset that was hidden at once has become what hides it.
         each.absence = each.sums.frames <= instant ? convincing : each.absence;
-    } else {
-        const float noise =
-            1 + 2 * cover + (band.of(d_others) * band.of(d_seen)).sum() / bins;
-        if (stride > 1)
-            for (const span side :
-                 { span{ reach.low, band.low }, span{ band.high, reach.high } })
-                side.of(d_seen) *= stride;
-        each.observe(d_latest, reach, d_excess, d_seen, noise, margin / 2);
+    } else if (tally* const into = each.observe(d_latest,
+                                                seen.bins,
+                                                seen.excess / seen.bins,
+                                                1 + 2 * cover + seen.spill / seen.bins,
+                                                margin / 2)) {
+        simd::tally(reach, view, stride, into->excess.data(), into->seen.data());
     }
     if (each.sums.frames >
         each.shaped_at +

@@ -41,13 +41,14 @@ public:
 
 private:
     void forget_expectations();
+    void open_all();
     void take_out_tracks(const cells& whitened);
     void search(const leeway& allowed);
     span fit_within(span seed, span ages, cells& mean) const;
+    float nats_in(std::int64_t frame, span band, const presence& present) const;
     bool spawn(const box& seed);
     void follow(const cells& whitened, float margin);
-    void mark_visible(const track& each, span bins);
-    void observe(track& each, const cells& whitened, float margin);
+    void observe(track& each, int rank, const cells& whitened, float margin);
     //! Whether that frame's excess is just its residual less 1, and so was not written.
     char& plain(std::int64_t frame) { return d_plain[frame & (d_plain.size() - 1)]; }
     void claim(track& owner, std::int64_t from, std::int64_t to);
@@ -63,8 +64,11 @@ private:
     std::int64_t d_earliest = 0, d_latest = -1;
     std::list<track> d_tracks;
     std::uint64_t d_serial = 0;
-    std::vector<track*> d_by_width, d_owners;
-    cells d_skirts, d_spill, d_others, d_open, d_excess, d_seen, d_cover;
+    std::vector<track*> d_by_width;
+    //! The band and the excess of each track that has been seen to be on in this frame.
+    std::vector<std::pair<span, float>> d_covers;
+    cells d_skirts, d_spill, d_open, d_ranks, d_seen, d_mean;
+    bool d_all_open = true;
 };
 
 } // namespace gr::covsense::kernel

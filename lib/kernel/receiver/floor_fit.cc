@@ -112,7 +112,7 @@ mean_spectrum quiet_mean(const frame_ring& frames,
     const int width = std::max(1, grid.bins / 64), bands = grid.bins / width;
     Eigen::ArrayXXf all(given.size(), bands);
     for (int t = 0; t < all.rows(); ++t)
-        all.row(t) = means_of_parts(frames[given[t]], bands).transpose();
+        all.row(t) = frames[given[t]].reshaped(grid.bins / bands, bands).colwise().mean();
     const std::vector<int> calm = undimmed_frames(all);
     const int count = int(calm.size());
     const Eigen::ArrayXXf levels = all(calm, Eigen::seqN(0, bands));

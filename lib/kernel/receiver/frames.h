@@ -2,41 +2,17 @@
 #pragma once
 
 #include "../constants.h"
+#include "../simd/tracks.h"
 #include "../types.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 //! The spectrogram that the receiver model and the finder share.
 namespace gr::covsense::kernel {
 
 using flags = Eigen::Array<bool, Eigen::Dynamic, 1>;
-
-//! The bins [low, high).
-struct span {
-    int low = 0, high = 0;
-
-    int width() const { return high - low; }
-    float centre() const { return (low + high - 1) / 2.f; }
-    bool holds(float bin) const { return bin >= low - 0.5f && bin < high - 0.5f; }
-    //! The bins in both, or minus the number between them.
-    int shared(span other) const { return within(other).width(); }
-    span within(span other) const
-    {
-        return { std::max(low, other.low), std::min(high, other.high) };
-    }
-    span joined(span other) const
-    {
-        return { std::min(low, other.low), std::max(high, other.high) };
-    }
-    span widened(int bins) const { return { low - bins, high + bins }; }
-
-    template <class Values>
-    auto of(Values& values) const
-    {
-        return values.segment(std::min(low, int(values.size())), std::max(0, width()));
-    }
-};
 
 //! Calls \p visit with each run of bins in which \p inside holds.
 template <class Mask, class Visit>
@@ -149,17 +125,18 @@ class frame_ring
 {
 public:
     explicit frame_ring(const frame_grid& grid)
-        : d_values(grid.bins, 2 * grid.horizon()),
+        : d_bins(grid.bins),
+          d_values(grid.bins + padding, 2 * grid.horizon()),
           d_quality(2 * grid.horizon(), frame_quality::bad)
     {
     }
 
     int capacity() const { return int(d_values.cols()); }
-    auto operator[](std::int64_t frame) { return d_values.col(slot(frame)); }
-    auto operator[](std::int64_t frame) const { return d_values.col(slot(frame)); }
+    auto operator[](std::int64_t frame) { return d_values.col(slot(frame)).head(d_bins); }
+    auto operator[](std::int64_t frame) const { return d_values.col(slot(frame)).head(d_bins); }
     void prepare(std::int64_t frame) const
     {
-        prefetch(&d_values(0, slot(frame)), d_values.rows());
+        prefetch(&d_values(0, slot(frame)), d_bins);
     }
     frame_quality& quality(std::int64_t frame) { return d_quality[slot(frame)]; }
     frame_quality quality(std::int64_t frame) const { return d_quality[slot(frame)]; }
@@ -167,19 +144,13 @@ public:
 private:
     int slot(std::int64_t frame) const { return int(frame & (capacity() - 1)); }
 
+    //! A cache line, so that one bin of many frames does not fall in one set of the cache.
+    static constexpr int padding = 16;
+
+    int d_bins;
     Eigen::ArrayXXf d_values;
     std::vector<frame_quality> d_quality;
 };
-
-//! The means of so many equal parts of \p values, which lie in a row in memory.
-template <class Values>
-cells means_of_parts(const Values& values, int parts)
-{
-    const int width = int(values.size()) / parts;
-    return Eigen::Map<const Eigen::ArrayXXf>(values.data(), width, parts)
-        .colwise()
-        .mean();
-}
 
 //! The value that this share of \p values lies under.
 template <class Values>
@@ -188,6 +159,36 @@ float quantile_of(Values values, float share)
     const auto nth = values.begin() + int(share * (values.size() - 1) + 0.5f);
     std::nth_element(values.begin(), nth, values.end());
     return *nth;
+}
+
+//! One value for each of the parts of the band whose median is the gain.
+using part_values = std::array<float, constants::gain_bands>;
+
+//! The first \p count in order. Ranking so few takes no branch, which a sort mispredicts.
+inline part_values ascending(part_values values, int count)
+{
+    std::fill(values.begin() + count, values.end(), HUGE_VALF);
+    std::array<int, constants::gain_bands> ranks{};
+    for (int i = 0; i < count; ++i)
+        for (int j = 0; j < constants::gain_bands; ++j)
+            ranks[j] += (values[i] < values[j]) | ((values[i] == values[j]) & (i < j));
+    part_values sorted{};
+    for (int i = 0; i < count; ++i)
+        sorted[ranks[i]] = values[i];
+    return sorted;
+}
+
+//! The mean that this share of the parts of \p bins lies under, or 1 if \p counts none.
+template <class Counts>
+float level_of_parts(const float* frame, span bins, float share, Counts counts)
+{
+    const int width = std::max(1, bins.width() / constants::gain_bands);
+    part_values sums;
+    int count = 0;
+    for (int low = bins.low; low < bins.high; low += width)
+        if (counts(low + width / 2))
+            sums[count++] = simd::sum_over({ low, low + width }, frame);
+    return count ? ascending(sums, count)[int(share * (count - 1) + 0.5f)] / width : 1;
 }
 
 } // namespace gr::covsense::kernel

@@ -5,36 +5,16 @@
 #include "../simd/cells.h"
 #include "../spectrum/spectrum.h"
 
-#include <array>
-
 namespace gr::covsense::kernel {
 
 using namespace constants;
-
-namespace {
-
-//! The first \p count in order. Ranking so few takes no branch, which a sort mispredicts.
-std::array<float, gain_bands> ascending(std::array<float, gain_bands> values, int count)
-{
-    std::fill(values.begin() + count, values.end(), HUGE_VALF);
-    std::array<int, gain_bands> ranks{};
-    for (int i = 0; i < count; ++i)
-        for (int j = 0; j < gain_bands; ++j)
-            ranks[j] += (values[i] < values[j]) | ((values[i] == values[j]) & (i < j));
-    std::array<float, gain_bands> sorted{};
-    for (int i = 0; i < count; ++i)
-        sorted[ranks[i]] = values[i];
-    return sorted;
-}
-
-} // namespace
 
 void receiver_model::follow_gain(const float* frame, const cells& open)
 {
     if (d_level_known || d_flicker > 0)
         return;
     const int width = d_grid.bins / gain_bands;
-    std::array<float, gain_bands> sums, counts, levels;
+    part_values sums, counts, levels;
     simd::band_sums(frame,
                     d_noise.data(),
                     d_gauge.data(),

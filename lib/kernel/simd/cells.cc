@@ -74,6 +74,24 @@ float mix_cells(
     return sum_of(sum) + beside;
 }
 
+portion portion_above(const float* x, int count, float limit)
+{
+    vec counts = hn::Zero(d), sums = counts;
+    int i = 0;
+    for (; i + lanes <= count; i += lanes) {
+        const vec value = hn::LoadU(d, x + i);
+        const auto above = hn::Gt(value, hn::Set(d, limit));
+        counts = hn::Add(counts, hn::IfThenElseZero(above, hn::Set(d, 1)));
+        sums = hn::Add(sums, hn::IfThenElseZero(above, value));
+    }
+    portion found{ sum_of(counts), sum_of(sums) };
+    for (; i < count; ++i) {
+        found.count += x[i] > limit;
+        found.sum += (x[i] > limit) * x[i];
+    }
+    return found;
+}
+
 void copy(const float* x, int count, float* out)
 {
     int i = 0;
@@ -113,47 +131,6 @@ void scale_cells(const float* x,
                               hn::LoadU(d, shift + i)),
                    d,
                    out + i);
-}
-
-void take_out(const float* x,
-              int count,
-              const float* skirts,
-              const float* spill,
-              float* excess,
-              float* residual,
-              float* open)
-{
-    const vec one = hn::Set(d, 1);
-    for (int i = 0; i < count; i += lanes) {
-        const vec value = hn::LoadU(d, x + i), spilt = hn::LoadU(d, spill + i);
-        hn::StoreU(hn::Sub(hn::Sub(value, one), hn::LoadU(d, skirts + i)), d, excess + i);
-        hn::StoreU(hn::Div(value, hn::Add(one, spilt)), d, residual + i);
-        hn::StoreU(
-            hn::IfThenElseZero(hn::Lt(spilt, hn::Set(d, 0.1f)), hn::LoadU(d, open + i)),
-            d,
-            open + i);
-    }
-}
-
-// The compiler vectorises this for each target, and handles what is left over.
-void isolate(const float* HWY_RESTRICT x,
-             int count,
-             leakage all,
-             leakage own,
-             float skirt_weight,
-             float spill_weight,
-             float most_spill,
-             float* HWY_RESTRICT excess,
-             float* HWY_RESTRICT others,
-             float* HWY_RESTRICT seen)
-{
-    for (int i = 0; i < count; ++i) {
-        const float skirts = all.skirts[i] - own.skirts[i] * skirt_weight,
-                    spill = all.spill[i] - own.spill[i] * spill_weight;
-        excess[i] = x[i] - 1 - (skirts > 0 ? skirts : 0);
-        others[i] = spill > 0 ? spill : 0;
-        seen[i] *= spill < most_spill ? 1.f : 0.f;
-    }
 }
 
 void band_sums(const float* x,
@@ -227,7 +204,7 @@ void run_peaks(const float* x, int count, float* work, float* peaks)
     }
 }
 
-void tally(const float* HWY_RESTRICT x,
+void add_weighted(const float* HWY_RESTRICT x,
            const float* HWY_RESTRICT weights,
            int count,
            float* HWY_RESTRICT sums,
@@ -236,18 +213,6 @@ void tally(const float* HWY_RESTRICT x,
     for (int i = 0; i < count; ++i) {
         sums[i] += x[i] * weights[i];
         counts[i] += weights[i];
-    }
-}
-
-void add_leakage(leakage one,
-                 int count,
-                 float skirt_weight,
-                 float* HWY_RESTRICT skirts,
-                 float* HWY_RESTRICT spill)
-{
-    for (int i = 0; i < count; ++i) {
-        skirts[i] += one.skirts[i] * skirt_weight;
-        spill[i] += one.spill[i];
     }
 }
 
@@ -269,15 +234,13 @@ namespace gr::covsense::kernel::simd {
 HWY_EXPORT(measure_run);
 HWY_EXPORT(mix_powers);
 HWY_EXPORT(mix_cells);
+HWY_EXPORT(portion_above);
 HWY_EXPORT(copy);
 HWY_EXPORT(largest_difference);
 HWY_EXPORT(scale_cells);
-HWY_EXPORT(take_out);
-HWY_EXPORT(isolate);
 HWY_EXPORT(band_sums);
 HWY_EXPORT(run_peaks);
-HWY_EXPORT(tally);
-HWY_EXPORT(add_leakage);
+HWY_EXPORT(add_weighted);
 HWY_EXPORT(add_pairs);
 
 run_power measure_run(const std::complex<float>* x, int count, std::complex<float> offset)
@@ -295,6 +258,11 @@ float mix_cells(
     const float* x, int count, int from, int to, float weight, bool keep, float* out)
 {
     return HWY_DYNAMIC_DISPATCH(mix_cells)(x, count, from, to, weight, keep, out);
+}
+
+portion portion_above(const float* x, int count, float limit)
+{
+    return HWY_DYNAMIC_DISPATCH(portion_above)(x, count, limit);
 }
 
 void copy(const float* x, int count, float* out)
@@ -317,32 +285,6 @@ void scale_cells(const float* x,
     HWY_DYNAMIC_DISPATCH(scale_cells)(x, count, gain, scale, shift, out);
 }
 
-void take_out(const float* x,
-              int count,
-              const float* skirts,
-              const float* spill,
-              float* excess,
-              float* residual,
-              float* open)
-{
-    HWY_DYNAMIC_DISPATCH(take_out)(x, count, skirts, spill, excess, residual, open);
-}
-
-void isolate(const float* x,
-             int count,
-             leakage all,
-             leakage own,
-             float skirt_weight,
-             float spill_weight,
-             float most_spill,
-             float* excess,
-             float* others,
-             float* seen)
-{
-    HWY_DYNAMIC_DISPATCH(isolate)(
-        x, count, all, own, skirt_weight, spill_weight, most_spill, excess, others, seen);
-}
-
 void band_sums(const float* x,
                const float* y,
                const float* weights,
@@ -360,14 +302,9 @@ void run_peaks(const float* x, int count, float* work, float* peaks)
     HWY_DYNAMIC_DISPATCH(run_peaks)(x, count, work, peaks);
 }
 
-void tally(const float* x, const float* weights, int count, float* sums, float* counts)
+void add_weighted(const float* x, const float* weights, int count, float* sums, float* counts)
 {
-    HWY_DYNAMIC_DISPATCH(tally)(x, weights, count, sums, counts);
-}
-
-void add_leakage(leakage one, int count, float skirt_weight, float* skirts, float* spill)
-{
-    HWY_DYNAMIC_DISPATCH(add_leakage)(one, count, skirt_weight, skirts, spill);
+    HWY_DYNAMIC_DISPATCH(add_weighted)(x, weights, count, sums, counts);
 }
 
 void add_pairs(const float* x, const float* y, int count, float* out)

@@ -22,6 +22,13 @@ void mix_powers(
 //! The largest x[i] - y[i].
 float largest_difference(const float* x, const float* y, int count);
 
+struct portion {
+    float count, sum;
+};
+
+//! Of the values over \p limit.
+portion portion_above(const float* x, int count, float limit);
+
 //! memcpy's "rep movsb" is several times slower at a frame's size on AMD processors.
 void copy(const float* x, int count, float* out);
 
@@ -37,40 +44,6 @@ void scale_cells(const float* x,
                  const float* scale,
                  const float* shift,
                  float* out);
-
-/*!
- * Writes x - 1 - skirts to \p excess and x / (1 + spill) to \p residual, and zeroes \p
- * open where the spill is a tenth or more. \p count is a multiple of 16.
- */
-void take_out(const float* x,
-              int count,
-              const float* skirts,
-              const float* spill,
-              float* excess,
-              float* residual,
-              float* open);
-
-//! What signals add outside their bands: on average, and at most.
-struct leakage {
-    const float *skirts, *spill;
-};
-
-/*!
- * Takes one signal's \p own leakage, with these two weights, out of that of \p all.
- * Writes x - 1 less the skirts that are left to \p excess and the spill to \p others, and
- * zeroes
- * \p seen where that reaches \p most_spill.
- */
-void isolate(const float* x,
-             int count,
-             leakage all,
-             leakage own,
-             float skirt_weight,
-             float spill_weight,
-             float most_spill,
-             float* excess,
-             float* others,
-             float* seen);
 
 //! The sums of x and of y, times weights * mask, over \p bands runs of \p width values.
 void band_sums(const float* x,
@@ -89,10 +62,7 @@ void band_sums(const float* x,
 void run_peaks(const float* x, int count, float* work, float* peaks);
 
 //! Adds x * weights to \p sums, and the weights to \p counts.
-void tally(const float* x, const float* weights, int count, float* sums, float* counts);
-
-//! Adds one signal's leakage to that of all.
-void add_leakage(leakage one, int count, float skirt_weight, float* skirts, float* spill);
+void add_weighted(const float* x, const float* weights, int count, float* sums, float* counts);
 
 //! Writes x + y. \p out may be \p x.
 void add_pairs(const float* x, const float* y, int count, float* out);
