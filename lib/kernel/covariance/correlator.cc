@@ -26,10 +26,10 @@ int block_for(int lags, std::int64_t window)
 //! Compares rough costs in nanoseconds per sample and channel.
 bool fft_is_cheaper(int channels, int lags, std::int64_t window, bool real)
 {
-    const double direct = channels * lags / (real ? 5.5 : 1.5) / simd::vector_floats();
+    const double direct = channels * lags / (real ? 6.8 : 1.85) / simd::vector_floats();
     const double block = block_for(lags, window);
-    const double transforms = 1.3 + 0.2 * channels + 5 * seam_for(lags) / block +
-                              (0.7 + 1.5 * channels) * block / window;
+    const double transforms = 0.8 + 0.2 * channels + 2.5 * seam_for(lags) / block +
+                              (0.3 + 0.6 * channels) * block / window;
     return lags > 1 && transforms < direct;
 }
 

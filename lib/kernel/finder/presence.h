@@ -112,22 +112,17 @@ span fit_band(const cells& excess,
         const presence present(level_of(excess, seen, band), constants::band_range);
         const auto nats = [&](int f) { return seen[f] ? dof * present(excess[f]) : 0; };
         band = best_run(band, nats);
-        // It does not reach across a signal that is wider than itself.
-        const auto room = [&](int from, int side, int most) {
-            for (int k = 0, covered = 0; k < most; ++k) {
+        const auto extent = [&](int from, int side, int most) {
+            int covered = 0;
+            return extent_of(most, std::max(1, band.width() / 8), [&](int k) {
+                // It does not reach across a signal that is wider than itself.
                 covered = seen[from + side * k] ? 0 : covered + 1;
-                if (covered > band.width() + k - covered)
-                    return k;
-            }
-            return most;
+                return covered > band.width() + k - covered ? -HUGE_VALF
+                                                            : nats(from + side * k);
+            });
         };
-        const int bridge = std::max(1, band.width() / 8);
-        band = { band.low - extent_of(room(band.low - 1, -1, band.low - limits.low),
-                                      bridge,
-                                      [&](int k) { return nats(band.low - 1 - k); }),
-                 band.high + extent_of(room(band.high, 1, limits.high - band.high),
-                                       bridge,
-                                       [&](int k) { return nats(band.high + k); }) };
+        band = { band.low - extent(band.low - 1, -1, band.low - limits.low),
+                 band.high + extent(band.high, 1, limits.high - band.high) };
         if (band.low == before.low && band.high == before.high)
             break;
     }

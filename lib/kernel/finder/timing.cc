@@ -6,8 +6,8 @@ namespace gr::covsense::kernel {
 namespace {
 
 using namespace constants;
-//! The filter's transform, of which the middle three quarters are used.
-constexpr int transform_size = 4096, skirt_samples = transform_size / 8;
+//! Bins from which a filter's ringing is short enough for a transform of half the size.
+constexpr int wide_filter = 32;
 //! Ratio under its level at which a signal's edge is put. A filter rings further down.
 constexpr float edge_range = 20;
 
@@ -25,7 +25,9 @@ envelope envelope_of(span band,
                      const receiver_model& receiver)
 {
     const cells& unit = receiver.unit();
-    const int bins = int(unit.size()), zoom = transform_size / bins;
+    // The middle three quarters of each transform are used.
+    const int bins = int(unit.size()), zoom = band.width() < wide_filter ? 4 : 2,
+              transform_size = zoom * bins, skirt_samples = transform_size / 8;
     cells gains(band.width());
     for (int k = 0; k < gains.size(); ++k) {
         const int f = (band.low + k) % bins;
@@ -43,16 +45,16 @@ envelope envelope_of(span band,
     if (kept == 0)
         return found;
 
-    Eigen::ArrayXcf part(zoom * band.width());
+    const cells fine_gains = gains.transpose().replicate(zoom, 1).reshaped();
+    Eigen::ArrayXcf part(fine_gains.size());
     for (int at = 0; at < found.power.size(); at += used)
         for (std::size_t c = 0; c < history.channel_count(); ++c) {
             const auto spectrum = history.spectrum(
                 c, samples.start + at * step - skirt_samples, transform_size, 0.25f);
             for (int k = 0; k < part.size(); ++k)
                 part[k] =
-                    std::conj(spectrum[(zoom * band.low - zoom / 2 + k + transform_size) %
-                                       transform_size]) *
-                    gains[k / zoom];
+                    std::conj(spectrum[(zoom * band.low - zoom / 2 + k) & (transform_size - 1)]) *
+                    fine_gains[k];
             fft& inverse = history.transform(size);
             std::fill(std::copy(part.begin(), part.end(), inverse.in()),
                       inverse.in() + size,
