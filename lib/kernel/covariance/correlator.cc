@@ -2,6 +2,7 @@
 #include "correlator.h"
 
 #include "../simd/cells.h"
+#include "../simd/lag_spectrum.h"
 
 #include <gnuradio/covsense/kernel/geometry.h>
 
@@ -33,6 +34,14 @@ bool fft_is_cheaper(int channels, int lags, std::int64_t window, bool real)
     return lags > 1 && transforms < direct;
 }
 
+//! That costs as much as 22 lags do directly. On vectors of four, FFTW is faster.
+bool lanes_are_cheaper(int channels, int lags, std::int64_t window, bool real)
+{
+    constexpr int most = simd::lag_spectrum::lags;
+    const std::int64_t padded = round_up(window, most * simd::vector_floats());
+    return channels == 1 && !real && lags <= most && simd::vector_floats() > 4 && 22 * padded + 4096 < lags * window;
+}
+
 } // namespace
 
 correlator::correlator(int channels, int lags, std::int64_t window, bool real)
@@ -41,7 +50,11 @@ correlator::correlator(int channels, int lags, std::int64_t window, bool real)
     if (lags == 1 && window >= simd::widest) {
         d_run = channels <= 8 ? 2048 : 1024;
     } else if (d_pitch = round_up(lags, simd::lag_tile);
-               fft_is_cheaper(channels, lags, window, real)) {
+               lanes_are_cheaper(channels, lags, window, real)) {
+        d_run = simd::lag_spectrum::lags * simd::widest;
+        d_inverse.emplace(simd::lag_spectrum::size);
+        d_padded.resize(d_run);
+    } else if (fft_is_cheaper(channels, lags, window, real)) {
         d_run = block_for(lags, window);
         d_blocks.emplace(channels, d_run, false);
         d_seams.emplace(channels, 2 * seam_for(lags), true);
@@ -58,6 +71,8 @@ void correlator::run(const float* const* rows)
     std::fill(d_sums.begin(), d_sums.end(), 0);
     if (d_pitch == 1)
         sum_channels(rows);
+    else if (d_inverse)
+        sum_in_lanes(rows[0]);
     else if (d_blocks)
         sum_spectra(rows);
     else
@@ -120,6 +135,29 @@ void correlator::copy(const float* row, std::int64_t from, int count, cfloat* to
     else if (inside > 0)
         simd::copy(row + 2 * from, 2 * inside, reinterpret_cast<float*>(to));
     std::fill(to + inside, to + count, 0.f);
+}
+
+void correlator::sum_in_lanes(const float* row)
+{
+    using simd::lag_spectrum;
+    const int run = lag_spectrum::lags * simd::vector_floats();
+    lag_spectrum spectrum;
+    for (std::int64_t from = 0, done = 1; from < d_window; from += run, ++done) {
+        const bool whole = from + run <= d_window;
+        if (!whole)
+            copy(row, from, run, d_padded.data());
+        simd::add_blocks(whole ? row + 2 * from : reinterpret_cast<float*>(d_padded.data()),
+                         spectrum);
+        if (from + run < d_window && done % blocks_per_flush != 0)
+            continue;
+        for (int f = 0; f < lag_spectrum::size; ++f)
+            d_inverse->in()[f] = spectrum.sums[lag_spectrum::place_of(f)];
+        spectrum.sums = {};
+        // The forward transform gives the lags in reverse.
+        const cfloat* const values = d_inverse->run();
+        for (int k = 0; k < d_lags; ++k)
+            d_sums[k] += cdouble(values[-k & (lag_spectrum::size - 1)]) * (1.0 / lag_spectrum::size);
+    }
 }
 
 // A circular correlation pairs a block's tail with its own head, where the next block's

@@ -34,6 +34,7 @@ private:
     void load(const float* const* rows, std::int64_t from, int count);
     void sum_lags(const float* const* rows);
     void copy(const float* row, std::int64_t from, int count, cfloat* to) const;
+    void sum_in_lanes(const float* row);
     void add_seam(const float* const* rows, std::int64_t from);
     void sum_spectra(const float* const* rows);
 
@@ -43,6 +44,8 @@ private:
     const bool d_real;
     int d_run; //!< samples summed at a time
     std::optional<circular_sums> d_blocks, d_seams;
+    std::optional<fft> d_inverse;
+    simd::buffer<cfloat> d_padded;
     simd::plane_buffer d_rows;
     std::vector<cdouble> d_sums;
 };
