@@ -32,12 +32,14 @@ private:
                 int room,
                 gr_vector_void_star& output) override
     {
+        const std::int64_t at_hand = count;
+        count -= d_kernel->samples_to_leave(count);
         take_samples(*d_kernel, count, room);
         d_kernel->feed(rows,
                        count,
                        d_found,
                        output.size() > 2 ? kernel::interest::statistics
-                                         : kernel::interest::decisions);
+                                         : kernel::interest::decisions, at_hand - count);
         return emit(output);
     }
 

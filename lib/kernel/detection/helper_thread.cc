@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "helper_thread.h"
 
+#include <climits>
 #include <utility>
 
 namespace gr::covsense::kernel {
@@ -10,8 +11,8 @@ namespace {
 constexpr int lead = 2;
 } // namespace
 
-helper_thread::helper_thread(int most_jobs, std::function<void(int)> job)
-    : d_job(std::move(job)), d_done(most_jobs), d_thread([this] { serve(); })
+helper_thread::helper_thread(std::function<void(int)> job)
+    : d_job(std::move(job)), d_thread([this] { serve(); })
 {
 }
 
@@ -29,8 +30,6 @@ void helper_thread::begin(int jobs)
 {
     {
         const std::lock_guard lock(d_mutex);
-        for (int job = 0; job < jobs; ++job)
-            d_done[job].store(false, std::memory_order_relaxed);
         d_reached = -1;
         d_jobs = jobs;
     }
@@ -39,7 +38,7 @@ void helper_thread::begin(int jobs)
 
 void helper_thread::end()
 {
-    d_reached = int(d_done.size());
+    d_reached = INT_MAX - lead;
     const std::lock_guard lock(d_mutex);
     d_jobs = 0;
 }
@@ -51,10 +50,8 @@ void helper_thread::serve()
         for (int job = 0;
              (job = std::max(job, d_reached.load(std::memory_order_relaxed) + lead)) <
              d_jobs;
-             ++job) {
+             ++job)
             d_job(job);
-            d_done[job].store(true, std::memory_order_release);
-        }
         d_jobs = 0;
         d_begun.wait(lock, [this] { return d_jobs > 0 || d_quit; });
     }

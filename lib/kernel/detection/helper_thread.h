@@ -6,7 +6,6 @@
 #include <functional>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 namespace gr::covsense::kernel {
 
@@ -22,16 +21,12 @@ class helper_thread
 {
 public:
     //! \p job must not throw.
-    helper_thread(int most_jobs, std::function<void(int)> job);
+    explicit helper_thread(std::function<void(int)> job);
     ~helper_thread();
 
     void begin(int jobs);
-    //! Whether the helper has done it. It will start no earlier job.
-    bool take(int job)
-    {
-        d_reached.store(job, std::memory_order_relaxed);
-        return d_done[job].load(std::memory_order_acquire);
-    }
+    //! The caller needs this job now, so the helper will start no earlier one.
+    void reach(int job) { d_reached.store(job, std::memory_order_relaxed); }
     //! Returns when the helper has let go of this round's jobs.
     void end();
 
@@ -39,7 +34,6 @@ private:
     void serve();
 
     const std::function<void(int)> d_job;
-    std::vector<std::atomic<bool>> d_done;
     alignas(64) std::atomic<int> d_reached = 0;
     //! Held by the helper while it works.
     alignas(64) std::mutex d_mutex;

@@ -22,13 +22,26 @@ int most_windows(const moment_layout& layout)
 
 } // namespace
 
+lookahead::series::series(std::int64_t step, std::int64_t length, int places)
+    : step(step), length(length), held(places)
+{
+    std::fill(held.begin(), held.end(), -1);
+}
+
+std::int64_t lookahead::series::next_end() const
+{
+    return jobs.size() < held.size() ? first + std::int64_t(jobs.size()) * step + length
+                                     : INT64_MAX;
+}
+
 lookahead::lookahead(const moment_layout& layout, bool conditioned)
     : d_shape(layout.shape),
       d_meter(layout, conditioned),
       d_frames(d_shape.real ? 0 : most_frames(d_shape) * d_shape.channels),
       d_windows(most_windows(layout), { moments(layout), {} }),
-      d_helper(most_frames(d_shape) + d_windows.size(),
-               [this](int job) { run(d_jobs[job]); })
+      d_frame_series(frame_hop, frame_length, d_frames.size() / d_shape.channels),
+      d_window_series(d_shape.step(), d_shape.window, d_windows.size()),
+      d_helper([this](int job) { run(d_jobs[job]); })
 {
 }
 
@@ -39,73 +52,68 @@ void lookahead::begin(const float* const* rows,
     d_rows.assign(rows, rows + d_shape.channels);
     d_start = samples.start;
     d_jobs.clear();
-    d_frame_series = { round_up(samples.start, frame_hop), frame_hop, {} };
-    d_window_series = { window.value_or(samples.stop), d_shape.step(), {} };
+    d_frame_series.jobs.clear();
+    d_window_series.jobs.clear();
+    d_frame_series.first = round_up(samples.start, frame_hop);
+    d_window_series.first = window.value_or(samples.stop);
     // One that began in an earlier batch is not in these rows.
     d_window_series.first += round_up(
         std::max<std::int64_t>(0, samples.start - d_window_series.first), d_shape.step());
 
-    const auto next_end = [](const series& of, std::int64_t length, std::size_t room) {
-        return of.jobs.size() < room
-                   ? of.first + std::int64_t(of.jobs.size()) * of.step + length
-                   : INT64_MAX;
-    };
     while (true) {
-        const std::int64_t frame_end = next_end(d_frame_series,
-                                                frame_length,
-                                                d_frames.size() / d_shape.channels),
-                           window_end = next_end(
-                               d_window_series, d_shape.window, d_windows.size());
-        if (std::min(frame_end, window_end) > samples.stop)
+        series& next = d_frame_series.next_end() <= d_window_series.next_end()
+                           ? d_frame_series
+                           : d_window_series;
+        if (next.next_end() > samples.stop)
             break;
-        const bool is_frame = frame_end <= window_end;
-        std::vector<int>& jobs = (is_frame ? d_frame_series : d_window_series).jobs;
-        d_jobs.push_back({ is_frame, int(jobs.size()) });
-        jobs.push_back(int(d_jobs.size()) - 1);
+        d_jobs.push_back({ &next, next.next_end() - next.length });
+        next.jobs.push_back(int(d_jobs.size()) - 1);
     }
     d_helper.begin(int(d_jobs.size()));
 }
 
 void lookahead::run(job each)
 {
-    const series& of = each.is_frame ? d_frame_series : d_window_series;
-    const std::int64_t skipped =
-        (of.first + each.index * of.step - d_start) * d_shape.floats_per_sample();
+    const int place = each.of->place_of(each.start);
+    if (each.of->held[place].load(std::memory_order_relaxed) == each.start)
+        return;
     std::array<const float*, max_channels> rows;
-    for (int c = 0; c < d_shape.channels; ++c) {
-        rows[c] = d_rows[c] + skipped;
-        if (each.is_frame)
+    for (int c = 0; c < d_shape.channels; ++c)
+        rows[c] = d_rows[c] + (each.start - d_start) * d_shape.floats_per_sample();
+    if (each.of == &d_window_series)
+        d_windows[place].second = d_meter(rows.data(), d_windows[place].first);
+    else
+        for (int c = 0; c < d_shape.channels; ++c)
             d_transform(reinterpret_cast<const cfloat*>(rows[c]),
                         frame_length,
                         nullptr,
-                        d_frames[each.index * d_shape.channels + c]);
-    }
-    if (!each.is_frame)
-        d_windows[each.index].second = d_meter(rows.data(), d_windows[each.index].first);
+                        d_frames[place * d_shape.channels + c]);
+    each.of->held[place].store(each.start, std::memory_order_release);
 }
 
-std::optional<int> lookahead::ready(const series& of, std::int64_t start)
+bool lookahead::ready(const series& of, std::int64_t start)
 {
     const std::int64_t index = (start - of.first) / of.step;
-    if (start < of.first || index >= std::int64_t(of.jobs.size()) ||
-        !d_helper.take(of.jobs[index]))
-        return {};
-    return index;
+    if (start < of.first || index >= std::int64_t(of.jobs.size()))
+        return false;
+    d_helper.reach(of.jobs[index]);
+    return of.held[of.place_of(start)].load(std::memory_order_acquire) == start;
 }
 
 const raw_frame* lookahead::frames_at(std::int64_t start)
 {
-    const std::optional<int> index = ready(d_frame_series, start);
-    return index ? &d_frames[*index * d_shape.channels] : nullptr;
+    return ready(d_frame_series, start)
+               ? &d_frames[d_frame_series.place_of(start) * d_shape.channels]
+               : nullptr;
 }
 
 std::optional<condition> lookahead::window_at(std::int64_t start, moments& out)
 {
-    const std::optional<int> index = ready(d_window_series, start);
-    if (!index)
+    if (!ready(d_window_series, start))
         return {};
-    std::swap(out, d_windows[*index].first);
-    return d_windows[*index].second;
+    auto& [measured, state] = d_windows[d_window_series.place_of(start)];
+    std::swap(out, measured);
+    return state;
 }
 
 } // namespace gr::covsense::kernel

@@ -47,10 +47,13 @@ public:
                                       (1 << 17) / power_of_two_from(shape.channels));
     }
 
+    //! Of the next batch, which are worked on too, since the thread is slow to wake.
+    static std::int64_t head_start(const geometry& shape) { return most(shape) / 8; }
+
     lookahead(const moment_layout& layout, bool conditioned);
 
     //! \p rows hold \p samples, until end(). Windows are measured from the one at \p
-    //! window.
+    //! window. What is done and not asked for is kept for the next batch.
     void
     begin(const float* const* rows, interval samples, std::optional<std::int64_t> window);
     void end() { d_helper.end(); }
@@ -60,18 +63,26 @@ public:
     std::optional<condition> window_at(std::int64_t start, moments& out);
 
 private:
-    struct job {
-        bool is_frame;
-        int index;
-    };
-    //! The frames or the windows of a batch.
+    //! The frames or the windows.
     struct series {
-        std::int64_t first = 0, step = 1;
+        series(std::int64_t step, std::int64_t length, int places);
+        int place_of(std::int64_t start) const { return int(start / step % held.size()); }
+        //! Of the next one that has no job, if there is a place for it.
+        std::int64_t next_end() const;
+
+        const std::int64_t step, length;
+        //! The first sample of the one that is ready in each place.
+        std::vector<std::atomic<std::int64_t>> held;
+        std::int64_t first = 0; //!< sample of this batch's first
         std::vector<int> jobs;
+    };
+    struct job {
+        series* of;
+        std::int64_t start;
     };
 
     void run(job each);
-    std::optional<int> ready(const series& of, std::int64_t start);
+    bool ready(const series& of, std::int64_t start);
 
     const geometry d_shape;
     window_meter d_meter;

@@ -59,10 +59,17 @@ std::int64_t sensor::samples_for(std::int64_t windows) const
     return d_parts->frames.samples_for(windows);
 }
 
+std::int64_t sensor::samples_to_leave(std::int64_t count) const
+{
+    const std::int64_t head_start = lookahead::head_start(shape());
+    return count >= head_start + 2 * lookahead::least ? head_start : 0;
+}
+
 void sensor::feed(const float* const* rows,
                   std::int64_t count,
                   findings& out,
-                  interest wanted)
+                  interest wanted,
+                  std::int64_t following)
 {
     static const bool has_second_core = std::thread::hardware_concurrency() > 1;
     parts& p = *d_parts;
@@ -71,11 +78,11 @@ void sensor::feed(const float* const* rows,
     if (!p.ahead)
         p.ahead.emplace(d_judge->layout(), d_judge->expects_receiver());
     std::vector<const float*> batch(rows, rows + shape().channels);
-    const std::int64_t most = lookahead::most(shape());
+    const std::int64_t most = lookahead::most(shape()) - lookahead::head_start(shape());
     for (std::int64_t left = count; left > 0; left -= most) {
         const std::int64_t length = std::min(left, most);
         p.ahead->begin(batch.data(),
-                       { position(), position() + length },
+                       { position(), position() + std::min(left + following, length + lookahead::head_start(shape())) },
                        std::exchange(p.measuring, false)
                            ? std::optional(p.frames.next_start())
                            : std::nullopt);

@@ -67,11 +67,14 @@ public:
     //! The most samples that complete no more than \p windows windows.
     std::int64_t samples_for(std::int64_t windows) const;
     //! Takes \p count samples from each row, and appends to \p out. Work that only
-    //! what is not \p wanted needs may be left undone.
+    //! what is not \p wanted needs may be left undone. The rows may go on with the
+    //! \p following samples that the next call begins with, to be worked on meanwhile.
     void feed(const float* const* rows,
               std::int64_t count,
               findings& out,
-              interest wanted = interest::statistics);
+              interest wanted = interest::statistics, std::int64_t following = 0);
+    //! How many of \p count samples at hand are best left to follow.
+    std::int64_t samples_to_leave(std::int64_t count) const;
     void finish(findings& out) override;
     //! Drops the window in progress. The next one starts \p samples from now.
     void skip(std::int64_t samples);
