@@ -39,7 +39,8 @@ private:
                        count,
                        d_found,
                        output.size() > 2 ? kernel::interest::statistics
-                                         : kernel::interest::decisions, at_hand - count);
+                                         : kernel::interest::decisions,
+                       at_hand - count);
         return emit(output);
     }
 

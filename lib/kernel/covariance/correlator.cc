@@ -39,7 +39,8 @@ bool lanes_are_cheaper(int channels, int lags, std::int64_t window, bool real)
 {
     constexpr int most = simd::lag_spectrum::lags;
     const std::int64_t padded = round_up(window, most * simd::vector_floats());
-    return channels == 1 && !real && lags <= most && simd::vector_floats() > 4 && 22 * padded + 4096 < lags * window;
+    return channels == 1 && !real && lags <= most && simd::vector_floats() > 4 &&
+           22 * padded + 4096 < lags * window;
 }
 
 } // namespace
@@ -146,8 +147,8 @@ void correlator::sum_in_lanes(const float* row)
         const bool whole = from + run <= d_window;
         if (!whole)
             copy(row, from, run, d_padded.data());
-        simd::add_blocks(whole ? row + 2 * from : reinterpret_cast<float*>(d_padded.data()),
-                         spectrum);
+        simd::add_blocks(
+            whole ? row + 2 * from : reinterpret_cast<float*>(d_padded.data()), spectrum);
         if (from + run < d_window && done % blocks_per_flush != 0)
             continue;
         for (int f = 0; f < lag_spectrum::size; ++f)
@@ -156,7 +157,8 @@ void correlator::sum_in_lanes(const float* row)
         // The forward transform gives the lags in reverse.
         const cfloat* const values = d_inverse->run();
         for (int k = 0; k < d_lags; ++k)
-            d_sums[k] += cdouble(values[-k & (lag_spectrum::size - 1)]) * (1.0 / lag_spectrum::size);
+            d_sums[k] += cdouble(values[-k & (lag_spectrum::size - 1)]) *
+                         (1.0 / lag_spectrum::size);
     }
 }
 

@@ -82,7 +82,9 @@ void sensor::feed(const float* const* rows,
     for (std::int64_t left = count; left > 0; left -= most) {
         const std::int64_t length = std::min(left, most);
         p.ahead->begin(batch.data(),
-                       { position(), position() + std::min(left + following, length + lookahead::head_start(shape())) },
+                       { position(),
+                         position() + std::min(left + following,
+                                               length + lookahead::head_start(shape())) },
                        std::exchange(p.measuring, false)
                            ? std::optional(p.frames.next_start())
                            : std::nullopt);

@@ -84,13 +84,13 @@ double scan_statistic::operator()(const observation& window, const background& n
                             noise.spur_share.square())
                        .rsqrt();
     d_ratio += level;
-    d_band = d_scan.highest(d_ratio,
-                            { window.variance * noise.spectral_inflation,
-                              noise.variance * noise.spectral_inflation });
+    d_within = d_scan.highest(d_ratio,
+                              { window.variance * noise.spectral_inflation,
+                                noise.variance * noise.spectral_inflation });
     // A stopband raises no alarms, so the passband may have its share.
     if (noise.passed.size())
-        d_band.evidence -= std::log(noise.passed.mean());
-    return std::max<double>(d_between, d_band.evidence);
+        d_within -= std::log(noise.passed.mean());
+    return std::max<double>(d_between, d_within);
 }
 
 // The sum of squared correlations, which ignores gains, is chi-square distributed.

@@ -26,7 +26,7 @@ public:
     float coherence() const { return d_coherence; }
     bool antennas_decided() const
     {
-        return d_layout.spectrum_lags == 1 || d_between > d_band.evidence;
+        return d_layout.spectrum_lags == 1 || d_between > d_within;
     }
     band_scan& scan() { return d_scan; }
 
@@ -40,7 +40,7 @@ private:
     array_bands d_bands;
     cmatrix d_white, d_work;
     double d_between = -HUGE_VAL;
-    band d_band;
+    float d_within = 0;
     float d_coherence = 0;
 };
 

@@ -82,10 +82,10 @@ void band_watch::learn()
                 weights.segment(1, d_grid.dc() - 1) =
                     weights.tail(d_grid.dc() - 1).reverse();
             simd::add_weighted(d_frames[t].data(),
-                        weights.data(),
-                        d_grid.bins,
-                        quiet.power.data(),
-                        quiet.frames.data());
+                               weights.data(),
+                               d_grid.bins,
+                               quiet.power.data(),
+                               quiet.frames.data());
         }
     quiet.power /= quiet.frames.max(1);
     d_receiver.learn(quiet);

@@ -122,7 +122,9 @@ void finder::mask(std::int64_t frame, cells& weights) const
         for (const track& each : *list)
             if (frame >= each.first - 1 - each.blur() &&
                 (frame <= each.last + 1 + each.blur() || each.active())) {
-                simd::fill(each.footprint.widened(1).within({ 0, d_grid.bins }), 0, weights.data());
+                simd::fill(each.footprint.widened(1).within({ 0, d_grid.bins }),
+                           0,
+                           weights.data());
                 if (each.has_ghosts)
                     weights = each.haunted.select(0, weights);
             }

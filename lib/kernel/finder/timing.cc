@@ -52,9 +52,9 @@ envelope envelope_of(span band,
             const auto spectrum = history.spectrum(
                 c, samples.start + at * step - skirt_samples, transform_size, 0.25f);
             for (int k = 0; k < part.size(); ++k)
-                part[k] =
-                    std::conj(spectrum[(zoom * band.low - zoom / 2 + k) & (transform_size - 1)]) *
-                    fine_gains[k];
+                part[k] = std::conj(spectrum[(zoom * band.low - zoom / 2 + k) &
+                                             (transform_size - 1)]) *
+                          fine_gains[k];
             fft& inverse = history.transform(size);
             std::fill(std::copy(part.begin(), part.end(), inverse.in()),
                       inverse.in() + size,

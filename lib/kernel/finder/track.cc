@@ -21,7 +21,8 @@ static float bins_holding(const cells& values, float share)
     simd::portion above{};
     for (int round = 0; round < 8; ++round) {
         const float middle = std::sqrt(low) * std::sqrt(high);
-        const simd::portion found = simd::portion_above(values.data(), values.size(), middle);
+        const simd::portion found =
+            simd::portion_above(values.data(), values.size(), middle);
         above = found.sum < sum ? found : above;
         (found.sum < sum ? high : low) = middle;
     }
@@ -73,7 +74,8 @@ void track::extend(std::int64_t from, std::int64_t to)
 }
 
 // A CUSUM test. Frames wait until their evidence has made up for those before.
-tally* track::observe(std::int64_t frame, float bins, float mean, float noise, float margin)
+tally*
+track::observe(std::int64_t frame, float bins, float mean, float noise, float margin)
 {
     now = mean;
     const bool doubted = absence >= probable;
@@ -114,7 +116,8 @@ void track::expect(std::int64_t frame, float mean)
                 least = standing && onset ? most : 1 + std::min(now, before);
     const bool edge = (onset && !standing) ||
                       most > 2 * least * gamma_quantile(grid.dof(1, band.width()), 3);
-    // An edge in mid frame spreads this share of a bin's power, over the distance squared.
+    // An edge in mid frame spreads this share of a bin's power, over the distance
+    // squared.
     click = edge ? skirt_margin * most * (frame == first ? 0.3f : 0.067f) : 0;
     spilt = edge || has_ghosts ? reach : footprint;
     before = now;
@@ -123,8 +126,9 @@ void track::expect(std::int64_t frame, float mean)
 
 simd::leak track::leak() const
 {
-    return expected_at_hand ? simd::leak{ skirt.data(), band, skirt_scale, skirt_margin, click }
-                            : simd::leak{ skirt.data(), band };
+    return expected_at_hand
+               ? simd::leak{ skirt.data(), band, skirt_scale, skirt_margin, click }
+               : simd::leak{ skirt.data(), band };
 }
 
 // Keying's skirts fall with the square of the distance.

@@ -71,7 +71,7 @@ struct track {
     span main;      //!< the middle four fifths of its power
     span footprint; //!< that and the skirts that fall away from it
     span reach;     //!< the bins that are tallied
-    span spilt; //!< outside which it leaks nothing in the latest frame
+    span spilt;     //!< outside which it leaks nothing in the latest frame
     std::int64_t first, last;
     tally sums, pending;
     cells profile; //!< the mean excess in each bin
@@ -85,7 +85,7 @@ struct track {
     float now = 0;                 //!< the mean excess in the latest frame
     float before = 0;              //!< and in the one before
     float skirt_scale = 0;         //!< of the skirt in the latest frame
-    float click = 0; //!< what an edge in that frame may spread
+    float click = 0;               //!< what an edge in that frame may spread
     bool drowned = false;          //!< something much stronger is in its band now
     bool expected_at_hand = false; //!< the latest frame's skirts include its own
     float absence = 0;             //!< nats against its being on since the last frame

@@ -95,7 +95,8 @@ void tracker::take_out_tracks(const cells& whitened)
     for (track& each : d_tracks)
         if (owns_its_band(each)) {
             each.expect(d_latest,
-                        simd::sum_over(each.band, whitened.data()) / each.band.width() - 1);
+                        simd::sum_over(each.band, whitened.data()) / each.band.width() -
+                            1);
             simd::add_leak(each.spilt, each.leak(), d_skirts.data(), d_spill.data());
             d_expected = d_expected.joined(each.spilt);
         }
@@ -153,8 +154,10 @@ span tracker::fit_within(span seed, span ages, cells& mean) const
         const span near = seed.widened(margin).within(d_grid.usable());
         simd::fill(near, 0, mean.data());
         for (int age = ages.low; age < ages.high; ++age)
-            simd::add_excess(
-                near, d_residuals[d_latest - age].data(), 1.f / ages.width(), mean.data());
+            simd::add_excess(near,
+                             d_residuals[d_latest - age].data(),
+                             1.f / ages.width(),
+                             mean.data());
         const span band = fit_band(mean, mean != 0, seed, near, ages.width(), d_grid);
         const span needed = band.widened(band.width() / 2 + 16).within(d_grid.usable());
         if (near.shared(needed) == needed.width())
@@ -231,10 +234,10 @@ void tracker::claim(track& owner, std::int64_t from, std::int64_t to)
         owner.reach.of(d_seen) = (owner.reach.of(frame) != 1).cast<float>();
         const int low = owner.reach.low;
         simd::add_weighted(&excess[low],
-                    &d_seen[low],
-                    owner.reach.width(),
-                    &owner.sums.excess[low],
-                    &owner.sums.seen[low]);
+                           &d_seen[low],
+                           owner.reach.width(),
+                           &owner.sums.excess[low],
+                           &owner.sums.seen[low]);
         ++owner.sums.frames;
     }
     owner.reshape();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../constants.h"
+#include "../simd/cells.h"
 #include "../simd/tracks.h"
 #include "../types.h"
 
@@ -133,7 +134,10 @@ public:
 
     int capacity() const { return int(d_values.cols()); }
     auto operator[](std::int64_t frame) { return d_values.col(slot(frame)).head(d_bins); }
-    auto operator[](std::int64_t frame) const { return d_values.col(slot(frame)).head(d_bins); }
+    auto operator[](std::int64_t frame) const
+    {
+        return d_values.col(slot(frame)).head(d_bins);
+    }
     void prepare(std::int64_t frame) const
     {
         prefetch(&d_values(0, slot(frame)), d_bins);
@@ -144,7 +148,8 @@ public:
 private:
     int slot(std::int64_t frame) const { return int(frame & (capacity() - 1)); }
 
-    //! A cache line, so that one bin of many frames does not fall in one set of the cache.
+    //! A cache line, so that one bin of many frames does not fall in one set of the
+    //! cache.
     static constexpr int padding = 16;
 
     int d_bins;
@@ -164,18 +169,13 @@ float quantile_of(Values values, float share)
 //! One value for each of the parts of the band whose median is the gain.
 using part_values = std::array<float, constants::gain_bands>;
 
-//! The first \p count in order. Ranking so few takes no branch, which a sort mispredicts.
+//! The first \p count in order.
 inline part_values ascending(part_values values, int count)
 {
+    static_assert(constants::gain_bands == 16);
     std::fill(values.begin() + count, values.end(), HUGE_VALF);
-    std::array<int, constants::gain_bands> ranks{};
-    for (int i = 0; i < count; ++i)
-        for (int j = 0; j < constants::gain_bands; ++j)
-            ranks[j] += (values[i] < values[j]) | ((values[i] == values[j]) & (i < j));
-    part_values sorted{};
-    for (int i = 0; i < count; ++i)
-        sorted[ranks[i]] = values[i];
-    return sorted;
+    simd::sort_sixteen(values.data());
+    return values;
 }
 
 //! The mean that this share of the parts of \p bins lies under, or 1 if \p counts none.

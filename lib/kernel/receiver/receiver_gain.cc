@@ -16,7 +16,6 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
     const int width = d_grid.bins / gain_bands;
     part_values sums, counts, levels;
     simd::band_sums(frame,
-                    d_noise.data(),
                     d_gauge.data(),
                     open.data(),
                     gain_bands,
@@ -123,7 +122,6 @@ void receiver_model::absorb_gain()
     d_spur_power *= d_gain;
     d_scale /= d_gain;
     d_gauge /= d_gain;
-    d_noise *= d_gain;
     d_gain = 1;
 }
 

@@ -101,7 +101,6 @@ void receiver_model::derive()
         allowance.segment(d_grid.dc() - 1, 3) += outline[d_grid.dc()];
     d_scale = 1 / (expected + allowance);
     d_shift = allowance * d_scale;
-    d_noise = d_floor + d_spurs;
     d_unit = (expected + allowance) / (d_power * d_grid.bins);
     d_gauge = (d_passband > 0 && allowance < d_floor &&
                d_trust > std::min(inferred_frames, d_trust.maxCoeff() / 2))

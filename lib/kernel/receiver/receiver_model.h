@@ -147,7 +147,7 @@ private:
     float d_lowest_power = 0;
 
     // What follows from those.
-    cells d_noise, d_scale, d_shift, d_unit, d_passband, d_gauge;
+    cells d_scale, d_shift, d_unit, d_passband, d_gauge;
     float d_power = 1, d_spur_power = 0, d_passband_share = 1;
     leeway d_allowed;
     std::int64_t d_shape_serial = 0;

@@ -134,81 +134,99 @@ void scale_cells(const float* x,
 }
 
 void band_sums(const float* x,
-               const float* y,
                const float* weights,
                const float* mask,
                int bands,
                int width,
-               float* x_sums,
-               float* y_sums)
+               float* sums,
+               float* counts)
 {
     for (int b = 0, i = 0; b < bands; ++b) {
-        vec x_sum = hn::Zero(d), y_sum = x_sum;
+        vec sum = hn::Zero(d), count = sum;
         for (; i + lanes <= (b + 1) * width; i += lanes) {
             const vec weight = hn::Mul(hn::LoadU(d, weights + i), hn::LoadU(d, mask + i));
-            x_sum = hn::MulAdd(hn::LoadU(d, x + i), weight, x_sum);
-            y_sum = hn::MulAdd(hn::LoadU(d, y + i), weight, y_sum);
+            sum = hn::MulAdd(hn::LoadU(d, x + i), weight, sum);
+            count = hn::Add(
+                count, hn::IfThenElseZero(hn::Gt(weight, hn::Zero(d)), hn::Set(d, 1)));
         }
-        for (x_sums[b] = sum_of(x_sum), y_sums[b] = sum_of(y_sum); i < (b + 1) * width;
-             ++i) {
-            x_sums[b] += x[i] * weights[i] * mask[i];
-            y_sums[b] += y[i] * weights[i] * mask[i];
+        const vec both[] = { sum, count };
+        const lane_sums<2> total(both);
+        for (sums[b] = total.of[0], counts[b] = total.of[1]; i < (b + 1) * width; ++i) {
+            sums[b] += x[i] * weights[i] * mask[i];
+            counts[b] += weights[i] * mask[i] > 0;
         }
     }
 }
 
-//! Takes the sums of adjacent runs, and keeps every second for the next pass. Writes the
-//! largest sum, and with \p Singles the largest run before it.
-template <bool Singles>
-static HWY_INLINE void halve_runs(const float* x, int count, float* work, float*& peaks)
-{
-    vec even, odd, singles = hn::Zero(d);
-    const int end = count - 2 * lanes;
-    // The last values have no neighbour to load, so they are taken from one further back.
-    load_pairs(x + end, even, odd);
-    const vec last = hn::Add(even, odd);
-    vec most = hn::Add(hn::LoadU(d, x + end), hn::LoadU(d, x + end + 1)),
-        more = hn::Add(hn::LoadU(d, x + end + lanes - 1), hn::LoadU(d, x + end + lanes));
-    for (int i = 0; i < end; i += 2 * lanes) {
-        const vec first = hn::LoadU(d, x + i), second = hn::LoadU(d, x + i + lanes),
-                  low = hn::Add(first, hn::LoadU(d, x + i + 1)),
-                  high = hn::Add(second, hn::LoadU(d, x + i + lanes + 1));
-        if (Singles)
-            singles = hn::Max(singles, hn::Max(first, second));
-        most = hn::Max(most, low);
-        more = hn::Max(more, high);
-        hn::StoreU(hn::ConcatEven(d, high, low), d, work + i / 2);
+//! Adds up adjacent runs. What follows the last reads 0, which no sum is under.
+struct run_adder {
+    HWY_INLINE run_adder() : most(hn::Zero(d)), earlier(most) {}
+
+    //! Returns every second sum, which are the runs of twice the length.
+    HWY_INLINE vec operator()(vec even, vec odd)
+    {
+        const vec rotated = rotate_up(odd),
+                  before = hn::IfThenElse(hn::FirstN(d, 1), earlier, rotated),
+                  sums = hn::Add(even, odd);
+        earlier = rotated;
+        most = hn::Max(most, hn::Max(sums, hn::Add(before, even)));
+        return sums;
     }
-    hn::StoreU(last, d, work + end / 2);
-    if (Singles)
-        *peaks++ = max_of(hn::Max(singles, hn::Max(even, odd)));
-    *peaks++ = max_of(hn::Max(most, more));
-}
+
+    vec most, earlier;
+};
 
 void run_peaks(const float* x, int count, float* work, float* peaks)
 {
-    if (count < int(2 * lanes)) {
-        *peaks++ = *std::max_element(x, x + count);
-    } else {
-        halve_runs<true>(x, count, work, peaks);
-        for (count /= 2, x = work; count >= int(2 * lanes); count /= 2)
-            halve_runs<false>(work, count, work, peaks);
+    vec even, odd, singles = hn::Zero(d);
+    float* next = peaks + 1;
+    for (; count > lanes; count /= 2, x = work) {
+        run_adder add;
+        for (int i = 0; i < count; i += 2 * lanes) {
+            load_pairs(x + i, even, odd);
+            if (x != work)
+                singles = hn::Max(singles, hn::Max(even, odd));
+            hn::StoreU(add(even, odd), d, work + i / 2);
+        }
+        *next++ = max_of(add.most);
     }
-    for (; count > 1; count /= 2, x = work) {
-        float most = 0;
-        for (int i = 0; i + 1 < count; ++i)
-            most = std::max(most, x[i] + x[i + 1]);
-        for (int i = 0; i < count; i += 2)
-            work[i / 2] = x[i] + x[i + 1];
-        *peaks++ = most;
+    vec runs = hn::LoadU(d, x);
+    peaks[0] = max_of(x != work ? runs : singles);
+    for (; count > 1; count /= 2) {
+        run_adder add;
+        runs = add(hn::ConcatEven(d, hn::Zero(d), runs),
+                   hn::ConcatOdd(d, hn::Zero(d), runs));
+        *next++ = max_of(add.most);
     }
 }
 
+void sort_sixteen(float* values)
+{
+    alignas(64) float given[16], ranks[16];
+    std::copy_n(values, 16, given);
+    for (int j = 0; j < 16; j += lanes) {
+        const vec own = hn::Load(d, given + j), index = hn::Iota(d, j);
+        vec below = hn::Zero(d);
+        UNROLLED for (int i = 0; i < 16; ++i)
+        {
+            const vec other = hn::Set(d, given[i]);
+            const auto earlier =
+                hn::And(hn::Eq(other, own), hn::Lt(hn::Set(d, i), index));
+            below = hn::Add(
+                below,
+                hn::IfThenElseZero(hn::Or(hn::Lt(other, own), earlier), hn::Set(d, 1)));
+        }
+        hn::Store(below, d, ranks + j);
+    }
+    for (int i = 0; i < 16; ++i)
+        values[int(ranks[i])] = given[i];
+}
+
 void add_weighted(const float* HWY_RESTRICT x,
-           const float* HWY_RESTRICT weights,
-           int count,
-           float* HWY_RESTRICT sums,
-           float* HWY_RESTRICT counts)
+                  const float* HWY_RESTRICT weights,
+                  int count,
+                  float* HWY_RESTRICT sums,
+                  float* HWY_RESTRICT counts)
 {
     for (int i = 0; i < count; ++i) {
         sums[i] += x[i] * weights[i];
@@ -240,6 +258,7 @@ HWY_EXPORT(largest_difference);
 HWY_EXPORT(scale_cells);
 HWY_EXPORT(band_sums);
 HWY_EXPORT(run_peaks);
+HWY_EXPORT(sort_sixteen);
 HWY_EXPORT(add_weighted);
 HWY_EXPORT(add_pairs);
 
@@ -286,15 +305,14 @@ void scale_cells(const float* x,
 }
 
 void band_sums(const float* x,
-               const float* y,
                const float* weights,
                const float* mask,
                int bands,
                int width,
-               float* x_sums,
-               float* y_sums)
+               float* sums,
+               float* counts)
 {
-    HWY_DYNAMIC_DISPATCH(band_sums)(x, y, weights, mask, bands, width, x_sums, y_sums);
+    HWY_DYNAMIC_DISPATCH(band_sums)(x, weights, mask, bands, width, sums, counts);
 }
 
 void run_peaks(const float* x, int count, float* work, float* peaks)
@@ -302,7 +320,10 @@ void run_peaks(const float* x, int count, float* work, float* peaks)
     HWY_DYNAMIC_DISPATCH(run_peaks)(x, count, work, peaks);
 }
 
-void add_weighted(const float* x, const float* weights, int count, float* sums, float* counts)
+void sort_sixteen(float* values) { HWY_DYNAMIC_DISPATCH(sort_sixteen)(values); }
+
+void add_weighted(
+    const float* x, const float* weights, int count, float* sums, float* counts)
 {
     HWY_DYNAMIC_DISPATCH(add_weighted)(x, weights, count, sums, counts);
 }

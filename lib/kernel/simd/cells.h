@@ -45,24 +45,28 @@ void scale_cells(const float* x,
                  const float* shift,
                  float* out);
 
-//! The sums of x and of y, times weights * mask, over \p bands runs of \p width values.
+//! Over \p bands runs of \p width values, the sums of x * weights * mask, and how many of
+//! those weights and masks are both over 0.
 void band_sums(const float* x,
-               const float* y,
                const float* weights,
                const float* mask,
                int bands,
                int width,
-               float* x_sums,
-               float* y_sums);
+               float* sums,
+               float* counts);
+
+//! By ranking, since so few mispredict a sort's branches.
+void sort_sixteen(float* values);
 
 /*!
- * The largest sum of 1, 2, 4, ... \p count adjacent values, over runs that overlap by
+ * The largest sum of 1, 2, 4, ... \p count adjacent powers, over runs that overlap by
  * half. \p count is a power of two from 16, and \p work has room for as many values.
  */
 void run_peaks(const float* x, int count, float* work, float* peaks);
 
 //! Adds x * weights to \p sums, and the weights to \p counts.
-void add_weighted(const float* x, const float* weights, int count, float* sums, float* counts);
+void add_weighted(
+    const float* x, const float* weights, int count, float* sums, float* counts);
 
 //! Writes x + y. \p out may be \p x.
 void add_pairs(const float* x, const float* y, int count, float* out);

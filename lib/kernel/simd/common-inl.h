@@ -18,6 +18,14 @@ constexpr int tile_height = lanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 
 static HWY_INLINE float sum_of(vec v) { return hn::GetLane(hn::SumOfLanes(d, v)); }
 
+//! Each lane gets the one below it, and the first the last.
+static HWY_INLINE vec rotate_up(vec v)
+{
+    const hn::RebindToSigned<decltype(d)> whole;
+    const auto below = hn::And(hn::Iota(whole, lanes - 1), hn::Set(whole, lanes - 1));
+    return hn::TableLookupLanes(v, hn::IndicesFromVec(d, below));
+}
+
 //! Adds neighbouring lanes until each of Span vectors, Count of them given, has its
 //! share.
 template <int Count, int Span>

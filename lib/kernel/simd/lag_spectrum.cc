@@ -47,17 +47,22 @@ static HWY_INLINE void butterfly(complex& a, complex& b, int eighths)
                            : eighths == 1 ? complex{ sum, difference }
                            : eighths == 2 ? complex{ b.im, b.re }
                                           : complex{ difference, sum };
-    a.re = eighths % 2 ? hn::MulAdd(turned.re, scale, first.re) : hn::Add(first.re, turned.re);
-    b.re = eighths % 2 ? hn::NegMulAdd(turned.re, scale, first.re) : hn::Sub(first.re, turned.re);
-    a.im = eighths % 2 ? hn::MulAdd(turned.im, scale, first.im) : hn::Add(first.im, turned.im);
-    b.im = eighths % 2 ? hn::NegMulAdd(turned.im, scale, first.im) : hn::Sub(first.im, turned.im);
+    a.re = eighths % 2 ? hn::MulAdd(turned.re, scale, first.re)
+                       : hn::Add(first.re, turned.re);
+    b.re = eighths % 2 ? hn::NegMulAdd(turned.re, scale, first.re)
+                       : hn::Sub(first.re, turned.re);
+    a.im = eighths % 2 ? hn::MulAdd(turned.im, scale, first.im)
+                       : hn::Add(first.im, turned.im);
+    b.im = eighths % 2 ? hn::NegMulAdd(turned.im, scale, first.im)
+                       : hn::Sub(first.im, turned.im);
     if (eighths >= 2)
         std::swap(a.im, b.im);
 }
 
 //! The transform, lane by lane, of the Size vectors that \p load gives.
 template <int Size, class Load>
-static HWY_INLINE void transform(const Load& load, complex* out, int first = 0, int step = 1)
+static HWY_INLINE void
+transform(const Load& load, complex* out, int first = 0, int step = 1)
 {
     if constexpr (Size == 1) {
         *out = load(first);
@@ -88,7 +93,8 @@ static HWY_INLINE void transpose(const float* x, vec* columns)
 
 //! The first half of the transform, for the bins of one parity: by bin % 16, and n % 8.
 template <int Parity>
-static HWY_INLINE void transform_across(const vec* x, const turn_table& turn, complex* out)
+static HWY_INLINE void
+transform_across(const vec* x, const turn_table& turn, complex* out)
 {
     for (int n = 0; n < 8; ++n) {
         complex bins[8];
@@ -108,12 +114,8 @@ static HWY_INLINE void transform_across(const vec* x, const turn_table& turn, co
 template <int Parity>
 static HWY_INLINE void add_bins(const complex* x, lag_spectrum& to)
 {
-    alignas(64) int lower[lanes];
-    for (int k = 0; k < lanes; ++k)
-        lower[k] = (k + lanes - 1) % lanes;
-    const auto rotation = hn::SetTableIndices(d, lower);
     const auto with_earlier = [&](vec now, float& latest) HWY_ATTR {
-        const vec rotated = hn::TableLookupLanes(now, rotation),
+        const vec rotated = rotate_up(now),
                   earlier = hn::IfThenElse(hn::FirstN(d, 1), hn::Set(d, latest), rotated);
         latest = hn::GetLane(rotated);
         return Parity ? hn::Sub(now, earlier) : hn::Add(now, earlier);
@@ -134,7 +136,8 @@ static HWY_INLINE void add_bins(const complex* x, lag_spectrum& to)
         const lane_sums<16> total(products);
         auto* const sums = reinterpret_cast<float*>(&to.sums[place]);
         for (int k = 0; k < 16; k += lanes)
-            hn::StoreU(hn::Add(hn::LoadU(d, sums + k), hn::LoadU(d, total.of + k)), d, sums + k);
+            hn::StoreU(
+                hn::Add(hn::LoadU(d, sums + k), hn::LoadU(d, total.of + k)), d, sums + k);
     }
 }
 

@@ -9,8 +9,8 @@ namespace gr::covsense::kernel::simd {
 /*!
  * \brief The spectrum of the sums of x[n + k] conj(x[n]), for k under `lags`.
  *
- * Each lane takes a block of that many samples through a zero-padded transform of its own.
- * Libraries transform one block at a time, which at this size takes twice as long.
+ * Each lane takes a block of that many samples through a zero-padded transform of its
+ * own. Libraries transform one block at a time, which at this size takes twice as long.
  */
 struct lag_spectrum {
     static constexpr int lags = 64, size = 2 * lags;

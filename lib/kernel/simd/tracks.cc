@@ -49,8 +49,9 @@ struct leakage {
         if (own.click == 0)
             return;
         const vec width = hn::Set(d, own.band.width()),
-                  distance = hn::Max(hn::Sub(hn::Set(d, own.band.low - 0.5f + 1), here.index),
-                                     hn::Sub(here.index, hn::Set(d, own.band.high - 1.5f))),
+                  distance =
+                      hn::Max(hn::Sub(hn::Set(d, own.band.low - 0.5f + 1), here.index),
+                              hn::Sub(here.index, hn::Set(d, own.band.high - 1.5f))),
                   click = hn::Div(hn::Mul(hn::Set(d, own.click), width),
                                   hn::Mul(distance, hn::Add(distance, width)));
         spill = hn::Add(spill, hn::IfThenZeroElse(here.in(own.band), click));
@@ -65,7 +66,8 @@ struct cells_seen {
         // A little more is taken off, so that rounding leaves none of its own.
         const vec all = hn::Set(d, 1.00001f), zero = hn::Zero(d);
         const leakage own(here, of.own);
-        const vec skirts = hn::Max(hn::NegMulAdd(own.skirts, all, here.load(of.skirts)), zero);
+        const vec skirts =
+            hn::Max(hn::NegMulAdd(own.skirts, all, here.load(of.skirts)), zero);
         spill = hn::Max(hn::NegMulAdd(own.spill, all, here.load(of.spill)), zero);
         excess = hn::Sub(hn::Sub(here.load(of.frame), skirts),
                          hn::IfThenElse(band, hn::Set(d, 1 + of.cover), hn::Set(d, 1)));
@@ -186,14 +188,20 @@ HWY_EXPORT(take_out);
 HWY_EXPORT(sight);
 HWY_EXPORT(tally);
 
-float sum_over(span bins, const float* x) { return HWY_DYNAMIC_DISPATCH(sum_over)(bins, x); }
+float sum_over(span bins, const float* x)
+{
+    return HWY_DYNAMIC_DISPATCH(sum_over)(bins, x);
+}
 
 float dot_over(span bins, const float* x, const float* y)
 {
     return HWY_DYNAMIC_DISPATCH(dot_over)(bins, x, y);
 }
 
-void fill(span bins, float value, float* x) { HWY_DYNAMIC_DISPATCH(fill)(bins, value, x); }
+void fill(span bins, float value, float* x)
+{
+    HWY_DYNAMIC_DISPATCH(fill)(bins, value, x);
+}
 
 void add_excess(span bins, const float* x, float weight, float* sums)
 {

@@ -16,7 +16,7 @@ band_scan::band_scan(const cell_grid& grid, double samples)
             d_widths.push_back(width * 3 / 2);
     }
     for (auto* each :
-         { &d_share, &d_variance, &d_penalty, &d_inside, &d_outside, &d_evidence })
+         { &d_share, &d_variance, &d_penalty, &d_inside, &d_outside, &d_root })
         each->resize(d_widths.size());
 
     const double per_cell = samples * size / grid.per_cycle; // real samples count half
@@ -38,7 +38,7 @@ band_scan::band_scan(const cell_grid& grid, double samples)
     }
 }
 
-band band_scan::highest(const cells& ratio, scatter spread)
+float band_scan::highest(const cells& ratio, scatter spread)
 {
     // Running sums of deviations from the mean, twice round, keep single precision
     // enough.
@@ -48,9 +48,7 @@ band band_scan::highest(const cells& ratio, scatter spread)
     for (int f = 0; f < size; ++f)
         d_running[f + 1] = sum += (ratio[f] - mean) * scale;
     d_running.tail(size) = d_running.segment(1, size) + sum;
-    const auto band_sums = [&](int width) {
-        return d_running.segment(width, size) - d_running.head(size);
-    };
+
     for (std::size_t w = 0; w < d_widths.size(); ++w)
         d_inside[w] =
             simd::largest_difference(&d_running[d_widths[w]], d_running.data(), size);
@@ -58,24 +56,13 @@ band band_scan::highest(const cells& ratio, scatter spread)
     d_outside = ((1 - d_share * d_inside) / (1 - d_share)).max(1e-6f);
 
     // Inside over outside is F-distributed; Paulson's cube roots make that normal.
-    Eigen::ArrayXf& root = d_evidence;
-    root = ((d_inside / d_outside).log() / 3).exp();
+    const Eigen::ArrayXf& root = d_root = ((d_inside / d_outside).log() / 3).exp();
     const auto above =
         d_variance / 9 * (spread.window * (1 - d_share) + spread.reference * d_share);
     const auto below =
         d_variance / 9 * (spread.window * d_share + spread.reference * (1 - d_share));
     const auto lead = (root - 1 - below * root + above).max(0);
-    d_evidence = lead.square() / (2 * (below * root.square() + above)) - d_penalty;
-
-    band best;
-    int w = 0;
-    best.evidence = d_evidence.maxCoeff(&w);
-    best.width = d_widths[w];
-    best.inside = d_inside[w] * mean;
-    best.outside = d_outside[w] * mean;
-    if (best.evidence > 0)
-        band_sums(best.width).maxCoeff(&best.first);
-    return best;
+    return (lead.square() / (2 * (below * root.square() + above)) - d_penalty).maxCoeff();
 }
 
 } // namespace gr::covsense::kernel

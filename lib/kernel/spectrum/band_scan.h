@@ -13,16 +13,6 @@ struct scatter {
     float total() const { return window + reference; }
 };
 
-//! The band that stands out most.
-struct band {
-    //! Near -ln(p): the band's z^2 / 2, less the log of the number of bands of its width.
-    float evidence = 0;
-    int first = 0;
-    int width = 0;
-    float inside = 1;  //!< mean over the band
-    float outside = 1; //!< mean over the rest
-};
-
 //! Finds the band, of any position and width, that stands highest over the rest.
 class band_scan
 {
@@ -30,7 +20,8 @@ public:
     //! \p samples is the number of independent samples behind a spectrum.
     band_scan(const cell_grid& grid, double samples);
 
-    band highest(const cells& ratio, scatter spread);
+    //! Near -ln(p): its z^2 / 2, less the log of the number of bands of its width.
+    float highest(const cells& ratio, scatter spread);
 
     //! The relative variance of one cell.
     float cell_variance() const { return d_variance[0]; }
@@ -38,7 +29,7 @@ public:
 private:
     std::vector<int> d_widths;
     Eigen::ArrayXf d_share, d_variance, d_penalty; //!< by width
-    Eigen::ArrayXf d_inside, d_outside, d_evidence;
+    Eigen::ArrayXf d_inside, d_outside, d_root;
     Eigen::ArrayXf d_running;
 };
 

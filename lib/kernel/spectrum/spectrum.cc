@@ -14,21 +14,23 @@ double cell_grid::taper(int lag) const
 int cell_grid::spur_width() const { return int(7 * blur()) | 1; }
 
 spectrum_estimator::spectrum_estimator(const cell_grid& grid)
-    : d_taper(grid.lags), d_fft(grid.per_cycle), d_size(grid.size())
+    : d_taper(2 * grid.lags), d_fft(grid.per_cycle), d_size(grid.size())
 {
     // Doubling stands for the negative lags; alternating signs put 0 Hz in the middle.
     for (int k = 0; k < grid.lags; ++k)
-        d_taper[k] = grid.taper(k) * (k ? 2 : 1) * (k % 2 && !grid.real ? -1 : 1);
+        d_taper[2 * k] = d_taper[2 * k + 1] =
+            grid.taper(k) * (k ? 2 : 1) * (k % 2 && !grid.real ? -1 : 1);
     (*this)(Eigen::ArrayXXcf::Ones(grid.lags, 1), d_dc_line);
 }
 
 void spectrum_estimator::operator()(const Eigen::ArrayXXcf& autocorrelation, cells& out)
 {
-    Eigen::Map<Eigen::ArrayXcf> in(d_fft.in(), d_taper.size());
-    in = 0;
-    for (const auto& channel : autocorrelation.colwise())
-        in += channel * (1 / (channel[0].real() * autocorrelation.cols()));
-    in *= d_taper;
+    Eigen::Map<Eigen::ArrayXcf> in(d_fft.in(), d_taper.size() / 2);
+    Eigen::Map<Eigen::ArrayXf> parts(reinterpret_cast<float*>(in.data()), 2 * in.size());
+    in = autocorrelation.col(0) * (1 / autocorrelation(0, 0).real());
+    for (int c = 1; c < autocorrelation.cols(); ++c)
+        in += autocorrelation.col(c) * (1 / autocorrelation(0, c).real());
+    parts *= d_taper * (1.f / autocorrelation.cols());
     out = Eigen::Map<const Eigen::ArrayXcf>(d_fft.run(), d_size).real();
     out = out.max(1e-6f);
 }

@@ -72,7 +72,8 @@ public:
     void feed(const float* const* rows,
               std::int64_t count,
               findings& out,
-              interest wanted = interest::statistics, std::int64_t following = 0);
+              interest wanted = interest::statistics,
+              std::int64_t following = 0);
     //! How many of \p count samples at hand are best left to follow.
     std::int64_t samples_to_leave(std::int64_t count) const;
     void finish(findings& out) override;
