@@ -17,10 +17,7 @@ public:
     //! The spectrum's lags, whose taper must leave most of the last one that is wanted.
     static int lags_needed(int lags) { return lags ? power_of_two_from(4 * lags) : 0; }
 
-    lag_whitener(const cell_grid& grid, int lags)
-        : d_grid(grid), d_lags(lags), d_fft(grid.size())
-    {
-    }
+    lag_whitener(const cell_grid& grid, int lags);
 
     //! Writes lags 1 and up, over lag 0. Returns the share of the window's samples that
     //! white noise would need for as little scatter.
@@ -28,8 +25,8 @@ public:
 
 private:
     const cell_grid d_grid;
-    const int d_lags;
     fft d_fft;
+    Eigen::ArrayXf d_gains; //!< by lag, which undo the taper and the centring
     cells d_ratio, d_weights;
 };
 
