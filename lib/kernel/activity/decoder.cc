@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "../require.h"
+#include "../simd/slots.h"
 #include "decoder_costs.h"
 
 #include <algorithm>
@@ -43,18 +44,6 @@ std::vector<float> toggle_costs(unsigned states)
     for (unsigned bits = 1; bits < states; ++bits)
         costs[bits] = costs[bits / 2] + toggle_cost * (bits % 2);
     return costs;
-}
-
-//! Lowers each state's cost to that of arriving from any other, one bit at a time.
-void allow_toggles(float* costs, unsigned states)
-{
-    for (unsigned bit = 1; bit < states; bit *= 2)
-        for (float* off = costs; off < costs + states; off += 2 * bit)
-            for (unsigned i = 0; i < bit; ++i) {
-                const float a = off[i], b = off[i + bit];
-                off[i] = std::min(a, b + toggle_cost);
-                off[i + bit] = std::min(b, a + toggle_cost);
-            }
 }
 
 template <class Cost>
@@ -151,7 +140,7 @@ component_path activity_decoder::track(const slot_features& features)
         d_costs->price(total);
         for (unsigned state = 0; state < states; ++state)
             arrivals[state] = total[state] += arrivals[state];
-        allow_toggles(arrivals.data(), states);
+        simd::allow_toggles(arrivals.data(), states, toggle_cost);
         const float offset = arrivals[0]; // keeps the totals small, and so precise
         for (float& cost : arrivals)
             cost -= offset;

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "decoder_costs.h"
 
+#include "../simd/slots.h"
+#include "../simd/tracks.h"
+
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -21,52 +23,11 @@ constexpr int exhaustive_components = 4;
 //! Bins are held within this factor of the floor's mean.
 constexpr float widest_ratio = 1e15f;
 
-//! Good to 1e-7 for positive normal numbers, in a form that compilers vectorize.
-inline float quick_log(float value)
+float dot(const float* a, const float* b, int size)
 {
-    std::int32_t bits;
-    std::memcpy(&bits, &value, sizeof bits);
-    const std::int32_t exponent = (bits - 0x3f3504f3) >> 23; // leaves [0.707, 1.414)
-    bits -= exponent * (1 << 23);
-    std::memcpy(&value, &bits, sizeof bits);
-    const float s = (value - 1) / (value + 1), q = s * s;
-    return s * (2 + q * (2.f / 3 + q * (2.f / 5 + q * (2.f / 7)))) +
-           0.69314718f * exponent;
-}
-
-//! Four lanes, which GCC and Clang map to any processor's vectors.
-using lanes = float __attribute__((vector_size(16)));
-
-inline lanes lanes_at(const float* values)
-{
-    lanes loaded;
-    std::memcpy(&loaded, values, sizeof loaded);
-    return loaded;
-}
-
-inline float dot(const float* a, const float* b, int size)
-{
-    lanes sums[4] = {};
-    for (int i = 0; i < size; i += 16)
-        for (int j = 0; j < 4; ++j)
-            sums[j] += lanes_at(a + i + 4 * j) * lanes_at(b + i + 4 * j);
-    const lanes sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    return (sum[0] + sum[1]) + (sum[2] + sum[3]);
-}
-
-inline float mean(const float* values, int size)
-{
-    lanes sum = {};
-    for (int i = 0; i < size; i += 8)
-        sum += lanes_at(values + i) + lanes_at(values + i + 4);
-    return ((sum[0] + sum[1]) + (sum[2] + sum[3])) / size;
-}
-
-inline float mean_log(const float* values, float* scratch, int size)
-{
-    for (int i = 0; i < size; ++i)
-        scratch[i] = quick_log(values[i]);
-    return mean(scratch, size);
+    float product;
+    simd::row_products(a, 1, 0, b, size, &product);
+    return product;
 }
 
 //! The floor and the components that are on, as bits in the order of a gain_set.
@@ -83,8 +44,7 @@ state_costs::state_costs(const activity_model& model)
       d_inverses(states() * d_bins),
       d_mean_logs(states()),
       d_estimators(states()),
-      d_spectrum(d_bins),
-      d_scratch(d_bins)
+      d_spectrum(d_bins)
 {
     for (const float value : model.floor)
         d_rows.push_back(std::max<double>(value / d_unit, 1 / widest_ratio));
@@ -109,7 +69,7 @@ state_costs::state_costs(const activity_model& model)
         }
     for (unsigned state = 0; state < states(); ++state)
         d_mean_logs[state] =
-            mean_log(&d_inverses[state * d_bins], d_scratch.data(), d_bins);
+            simd::mean_log(&d_inverses[state * d_bins], d_bins);
     for (float& value : d_inverses)
         value = 1 / value;
 }
@@ -117,7 +77,7 @@ state_costs::state_costs(const activity_model& model)
 void state_costs::load(const float* spectrum, const band_moments* moments)
 {
     d_moments = moments;
-    d_usable = std::isfinite(mean(spectrum, d_bins));
+    d_usable = std::isfinite(simd::sum_over({ 0, d_bins }, spectrum));
     if (!d_usable)
         return;
     const double scale = 1 / d_unit;
@@ -125,38 +85,38 @@ void state_costs::load(const float* spectrum, const band_moments* moments)
         d_spectrum[f] = spectrum[f] * scale;
     for (float& value : d_spectrum)
         value = std::min(std::max(value, 1 / widest_ratio), widest_ratio);
-    d_mean_log = mean_log(d_spectrum.data(), d_scratch.data(), d_bins);
+    d_mean_log = simd::mean_log(d_spectrum.data(), d_bins);
 }
 
-float state_costs::fixed_misfit(unsigned state) const
+void state_costs::fixed_misfits(unsigned first, unsigned count, float* out) const
 {
-    const float ratio = dot(d_spectrum.data(), &d_inverses[state * d_bins], d_bins);
-    return std::max(ratio / d_bins - 1 + (d_mean_logs[state] - d_mean_log), least_misfit);
+    simd::row_products(&d_inverses[first * d_bins], count, d_bins, d_spectrum.data(), d_bins, out);
+    const float share = 1.f / d_bins, own = d_mean_log;
+    const float* const logs = &d_mean_logs[first];
+    for (unsigned k = 0; k < count; ++k)
+        out[k] = std::max(out[k] * share - 1 + (logs[k] - own), least_misfit);
 }
 
 float state_costs::misfit(unsigned state, gain_set& gains)
 {
     if (!d_free_gains) {
         gains = unit_gains(state);
-        return fixed_misfit(state);
+        float found;
+        fixed_misfits(state, 1, &found);
+        return found;
     }
     gains = fit_gains(state);
     gains[0] = std::min(gains[0], d_most_floor_gain);
-    const int bins = d_bins;
-    float* ratios = d_scratch.data();
-    std::fill_n(ratios, bins, 0.f);
-    for (int r = 0; r <= d_components; ++r) {
-        if (!is_on(rows_in(state), r))
-            continue;
-        const float gain = gains[r] = std::clamp(gains[r], least_gain, widest_ratio);
-        const float* spectrum = row(r);
-        for (int f = 0; f < bins; ++f)
-            ratios[f] += gain * spectrum[f];
-    }
-    for (int f = 0; f < bins; ++f)
-        ratios[f] = d_spectrum[f] / ratios[f];
-    const float ratio = mean(ratios, bins);
-    return std::max(ratio - 1 - mean_log(ratios, ratios, bins), least_misfit);
+    std::array<const float*, 1 + max_components> rows;
+    gain_set used;
+    int count = 0;
+    for (int r = 0; r <= d_components; ++r)
+        if (is_on(rows_in(state), r)) {
+            rows[count] = row(r);
+            used[count++] = gains[r] = std::clamp(gains[r], least_gain, widest_ratio);
+        }
+    return std::max(simd::divergence(d_spectrum.data(), d_bins, rows.data(), used.data(), count),
+                    least_misfit);
 }
 
 //! For each row of the state, weights on the bins and then a constant.
@@ -199,19 +159,22 @@ const std::vector<float>& state_costs::estimator(unsigned state)
 
 gain_set state_costs::fit_gains(unsigned state)
 {
-    const float* weights = estimator(state).data();
-    gain_set gains{};
-    for (int r = 0; r <= d_components; ++r)
+    const std::vector<float>& weights = estimator(state);
+    const int stride = d_bins + 1;
+    gain_set sums, gains{};
+    simd::row_products(
+        weights.data(), weights.size() / stride, stride, d_spectrum.data(), d_bins, sums.data());
+    for (int r = 0, k = 0; r <= d_components; ++r)
         if (is_on(rows_in(state), r)) {
-            gains[r] = dot(weights, d_spectrum.data(), d_bins) + weights[d_bins];
-            weights += d_bins + 1;
+            gains[r] = sums[k] + weights[k * stride + d_bins];
+            ++k;
         }
     return gains;
 }
 
 double state_costs::plain_excess() const
 {
-    return (mean(d_spectrum.data(), d_bins) - 2) * d_bins * d_unit;
+    return (simd::sum_over({ 0, d_bins }, d_spectrum.data()) - 2 * d_bins) * d_unit;
 }
 
 //! Student's t with ten degrees of freedom, since a packet's edge fits no state.
@@ -234,11 +197,11 @@ float state_costs::cumulant_cost(unsigned state, const gain_set& gains) const
 float state_costs::free_cost(unsigned state)
 {
     gain_set gains;
-    float cost = d_bins / 4 * quick_log(misfit(state, gains));
+    float cost = d_bins / 4 * std::log(misfit(state, gains));
     // A log-normal prior of 3 dB. Without it, on at a low gain would always beat off.
     for (int k = 0; k < d_components; ++k)
         if (is_on(state, k)) {
-            const float level = quick_log(gains[1 + k]);
+            const float level = std::log(gains[1 + k]);
             cost += 1 + level * level;
         }
     return cost + cumulant_cost(state, gains);
@@ -276,13 +239,10 @@ void state_costs::price(float* costs)
             costs[state] = free_cost(state);
         return;
     }
-    for (unsigned state = 0; state < count; ++state)
-        costs[state] = fixed_misfit(state);
+    fixed_misfits(0, count, costs);
     if (d_free_gains)
         return descend(costs);
-    const float evidence = d_bins / 4;
-    for (unsigned state = 0; state < count; ++state)
-        costs[state] = evidence * quick_log(costs[state]);
+    simd::scaled_logs(costs, count, d_bins / 4);
     if (!d_splits.empty())
         for (unsigned state = 0; state < count; ++state)
             costs[state] += cumulant_cost(state, unit_gains(state));

@@ -45,7 +45,7 @@ public:
 
 private:
     const float* row(int index) const { return &d_rows[index * d_bins]; }
-    float fixed_misfit(unsigned state) const;
+    void fixed_misfits(unsigned first, unsigned count, float* out) const;
     float free_cost(unsigned state);
     float cumulant_cost(unsigned state, const gain_set& gains) const;
     void descend(float* costs);
@@ -64,7 +64,7 @@ private:
     std::vector<float> d_inverses, d_mean_logs;
     std::vector<std::vector<float>> d_estimators;
 
-    std::vector<float> d_spectrum, d_scratch;
+    std::vector<float> d_spectrum;
     const band_moments* d_moments = nullptr;
     float d_mean_log = 0;
     bool d_usable = false;
