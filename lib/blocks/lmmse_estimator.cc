@@ -2,6 +2,8 @@
 #include <gnuradio/covsense/lmmse_estimator.h>
 #include <gnuradio/io_signature.h>
 
+#include <chrono>
+#include <list>
 #include <utility>
 
 namespace gr::covsense {
@@ -23,6 +25,7 @@ public:
                          streams(map->inputs(), map->real()),
                          streams(map->outputs(), map->real())),
           d_map(std::move(map)),
+          d_handlers(handlers),
           d_y(d_map->inputs()),
           d_x(d_map->outputs())
     {
@@ -33,19 +36,15 @@ public:
             set_min_output_buffer(port, 65536);
         // Every antenna of a radio carries the same tags, and one copy is enough.
         set_tag_propagation_policy(TPP_DONT);
-        for (const auto& entry : handlers) {
-            const pmt::pmt_t port = pmt::intern(entry.first);
+        for (const auto& [name, each] : d_handlers) {
+            const pmt::pmt_t port = pmt::intern(name);
             message_port_register_in(port);
-            set_msg_handler(
-                port, [this, port, handle = entry.second](const pmt::pmt_t& message) {
-                    // Only the newest counts, and samples wait meanwhile.
-                    if (nmsgs(port) > 0 && d_version > 0)
-                        return;
-                    const std::string complaint = handle(message);
-                    if (!complaint.empty() &&
-                        complaint != std::exchange(d_complaint, complaint))
-                        d_logger->warn("{:s}", complaint);
-                });
+            set_msg_handler(port, [this, handle = &each](const pmt::pmt_t& message) {
+                d_waiting.remove_if([&](const auto& older) { return older.first == handle; });
+                d_waiting.emplace_back(handle, message);
+                if (d_version == 0 || clock::now() >= d_rested)
+                    handle_messages();
+            });
         }
     }
 
@@ -53,6 +52,8 @@ public:
              gr_vector_const_void_star& input,
              gr_vector_void_star& output) override
     {
+        if (!d_waiting.empty() && clock::now() >= d_rested)
+            handle_messages();
         for (std::size_t port = 0; port < d_y.size(); ++port)
             d_y[port] = static_cast<const float*>(input[port]);
         for (std::size_t port = 0; port < d_x.size(); ++port)
@@ -72,13 +73,31 @@ public:
     }
 
 private:
+    using clock = std::chrono::steady_clock;
+
+    //! Samples wait meanwhile, so they get three times as long before the next messages.
+    void handle_messages()
+    {
+        const clock::time_point began = clock::now();
+        for (const auto& [handle, message] : std::exchange(d_waiting, {})) {
+            const std::string complaint = (*handle)(message);
+            if (!complaint.empty() && complaint != std::exchange(d_complaint, complaint))
+                d_logger->warn("{:s}", complaint);
+        }
+        d_rested = began + 4 * (clock::now() - began);
+    }
+
     const std::shared_ptr<kernel::linear_map> d_map;
+    const std::map<std::string, handler> d_handlers;
     const pmt::pmt_t d_key = pmt::intern("covsense_model");
     std::vector<const float*> d_y;
     std::vector<float*> d_x;
     std::vector<gr::tag_t> d_tags;
     std::uint64_t d_version = 0;
     std::string d_complaint;
+    //! The newest message to each port.
+    std::list<std::pair<const handler*, pmt::pmt_t>> d_waiting;
+    clock::time_point d_rested;
 };
 
 } // namespace

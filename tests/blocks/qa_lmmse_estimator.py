@@ -113,6 +113,16 @@ class qa_lmmse_estimator(gr_unittest.TestCase):
         wait_until(lambda: sink.data()[-1:] == [2 + 1j])
         self.assertEqual(pmt.to_python(sink.tags()[-1].value), 2)
 
+    def test_the_last_of_a_flood_of_messages_is_not_lost(self):
+        block = covsense.lmmse_estimator([0, 0])
+        graph, sink = self.start(block, np.ones((2, 64)))
+        graph.start()
+        wait_until(sink.data)
+        for gain in range(1, 501):
+            block._post(pmt.intern("gain"), vector([gain, 0]))
+        wait_until(lambda: sink.data()[-1] == 500)
+        self.assertTrue((np.diff(np.real(sink.data())) >= 0).all())
+
     def test_it_learns_from_the_covariance_block_to_cancel_a_jammer(self):
         y = scene("jammed")[:, : 2**18]
         block, covariance = covsense.lmmse_estimator(channels=4), covsense.covariance(4, 1)

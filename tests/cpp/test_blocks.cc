@@ -7,6 +7,7 @@
 #include <gnuradio/covsense/change_detector.h>
 #include <gnuradio/covsense/channel_sensor.h>
 #include <gnuradio/covsense/covariance.h>
+#include <gnuradio/covsense/covariance_messages.h>
 #include <gnuradio/covsense/detector.h>
 #include <gnuradio/covsense/lmmse_estimator.h>
 #include <gnuradio/covsense/source_counter.h>
@@ -45,6 +46,8 @@ BOOST_AUTO_TEST_CASE(blocks_take_settings_from_other_threads_while_they_run)
 
     const auto graph = gr::make_top_block("threads");
     graph->connect(source, 0, matrices, 0);
+    const auto trainer = covariance_messages::make(4, 3, "start");
+    graph->connect(matrices, 0, trainer, 0);
     std::vector<gr::block_sptr> all{ changes, lmmse_estimator::make(map) };
     for (const auto& sensor : sensors)
         all.push_back(std::dynamic_pointer_cast<gr::block>(sensor));
@@ -76,6 +79,7 @@ BOOST_AUTO_TEST_CASE(blocks_take_settings_from_other_threads_while_they_run)
             for (const auto& counter : counters)
                 counter->set_alpha(rate);
             changes->set_pfa(rate);
+            trainer->set_state(turn % 3 ? "mixed" : "hold");
             map->set({ rate }, { 0 });
             std::this_thread::sleep_for(2ms);
         }

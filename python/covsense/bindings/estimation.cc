@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "common.h"
 
+#include <gnuradio/covsense/covariance_messages.h>
 #include <gnuradio/covsense/kernel/group_lasso.h>
 #include <gnuradio/covsense/lmmse_estimator.h>
 #include <pybind11/functional.h>
@@ -59,6 +60,9 @@ void bind_estimation(py::module_& module)
         .def("set", &linear_map::set)
         .def("apply", &apply);
     module.def("group_lasso", &group_lasso);
+    block_class<covariance_messages, gr::sync_block>(module, "covariance_messages")
+        .def(py::init(&covariance_messages::make))
+        .def("set_state", &covariance_messages::set_state, py::arg("state"));
     block_class<lmmse_estimator, gr::sync_block>(module, "lmmse_estimator")
         .def(py::init(&lmmse_estimator::make));
 }

@@ -8,19 +8,12 @@ from typing import Any
 import numpy as np
 import pmt
 
-from ..python_block import to_message
-
 _READERS = (
     (pmt.is_c32vector, pmt.c32vector_elements, np.complex64),
     (pmt.is_c64vector, pmt.c64vector_elements, np.complex128),
     (pmt.is_f32vector, pmt.f32vector_elements, np.float32),
     (pmt.is_f64vector, pmt.f64vector_elements, np.float64),
 )
-
-
-def matrix_message(matrix: np.ndarray, fields: dict[str, Any]) -> Any:
-    values = matrix.astype(np.complex64).ravel().tolist()
-    return pmt.cons(to_message(fields), pmt.init_c32vector(len(values), values))
 
 
 def read_matrix(message: Any, shape: tuple[int, int]) -> np.ndarray:
