@@ -20,13 +20,14 @@ const Eigen::ArrayXd& eigenvalue_solver::operator()(const cmatrix& matrix)
     const int size = int(d_values.size());
     const float mean = matrix.diagonal().real().mean();
     const simd::planes a = d_matrix.view(), work = d_work.view();
+    const float scale = 1 / mean;
     for (int i = 0; i < size; ++i) {
         const simd::planes row = a.row(i);
         for (int j = 0; j < size; ++j) {
-            row.re[j] = matrix(i, j).real() / mean;
-            row.im[j] = matrix(i, j).imag() / mean;
+            row.re[j] = matrix(i, j).real() * scale;
+            row.im[j] = matrix(i, j).imag() * scale;
         }
-        row.re[i] = (matrix(i, i).real() - mean) / mean;
+        row.re[i] = (matrix(i, i).real() - mean) * scale;
     }
     simd::tridiagonalise(a, size, work, d_diagonal.data(), d_off_squared.data());
     const float bound =

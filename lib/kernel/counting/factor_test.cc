@@ -44,11 +44,12 @@ int factor_test::count(const cmatrix& correlation,
     if (std::exchange(d_alpha, alpha) != alpha)
         for (int rank = 0; freedoms(rank) > 0; ++rank)
             d_limits[rank] = 2 * boost::math::gamma_q_inv(freedoms(rank) / 2, alpha);
+    d_bounds_known = false;
     int rank = least;
     while (rank < most && freedoms(rank) >= fewest_freedoms &&
            !fits(correlation, snapshots, rank))
         ++rank;
-    return rank;
+    return d_last_rank = rank;
 }
 
 // Two halves of the array share only the sources, so their canonical correlations past
@@ -58,6 +59,9 @@ double factor_test::least_misfit(const cmatrix& correlation, int rank)
     const int half = d_size / 2, rest = d_size - half;
     if (rank >= half)
         return 0;
+    if (std::exchange(d_bounds_known, true))
+        return d_bounds.tail(half - rank).sum();
+    d_bounds.setZero(half);
     d_first.compute(correlation.topLeftCorner(half, half));
     d_second.compute(correlation.bottomRightCorner(rest, rest));
     // Single precision is not to be trusted beside a source 30 dB over the noise.
@@ -69,7 +73,8 @@ double factor_test::least_misfit(const cmatrix& correlation, int rank)
     d_first.matrixL().solveInPlace(d_between);
     d_second.matrixU().solveInPlace<Eigen::OnTheRight>(d_between);
     d_canonical = d_between.lazyProduct(d_between.adjoint());
-    return -(1 - d_solve_half(d_canonical).tail(half - rank).min(0.999)).log().sum();
+    d_bounds = -(1 - d_solve_half(d_canonical).min(0.999)).log();
+    return d_bounds.tail(half - rank).sum();
 }
 
 // Subspace iteration. With the noise's level taken off, a few steps are enough.
@@ -103,9 +108,15 @@ bool factor_test::fits(const cmatrix& correlation, double snapshots, int rank)
         const auto rest = values.tail(d_size - rank).max(1e-9);
         return -bartlett * (rest / rest.mean()).log().sum();
     };
+    const auto ruled_out = [&] {
+        return bartlett * least_misfit(correlation, rank) > d_limits[rank];
+    };
+    // Whichever settled it in the last window is tried first.
+    if (rank < d_last_rank && ruled_out())
+        return false;
     if (misfit(d_solve(scale_by(d_noise.col(rank)))) <= d_limits[rank])
         return true;
-    if (rank == 0 || bartlett * least_misfit(correlation, rank) > d_limits[rank])
+    if (rank == 0 || ruled_out())
         return false;
 
     Eigen::ArrayXf noise = Eigen::ArrayXf::Ones(d_size);

@@ -33,6 +33,9 @@ private:
     eigenvalue_solver d_solve, d_solve_half;
     double d_alpha = 0;
     Eigen::ArrayXd d_limits; //!< by rank
+    int d_last_rank = 0;
+    Eigen::ArrayXd d_bounds; //!< what each canonical correlation adds to the least misfit
+    bool d_bounds_known = false;
     Eigen::ArrayXXf d_noise; //!< (channel, rank): the last powers that fitted
     const Eigen::MatrixXcf d_start;
     Eigen::MatrixXcf d_sources,
