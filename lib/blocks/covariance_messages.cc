@@ -20,7 +20,9 @@ gr::io_signature::sptr inputs(int channels, bool wired)
 {
     const int count = 1 + wired;
     return gr::io_signature::makev(
-        count, count, std::vector<int>{ int(channels * channels * sizeof(gr_complex)), 1 });
+        count,
+        count,
+        std::vector<int>{ int(channels * channels * sizeof(gr_complex)), 1 });
 }
 
 class covariance_messages_impl : public covariance_messages
@@ -56,7 +58,8 @@ public:
         const auto* matrix = static_cast<const gr_complex*>(input[0]);
         for (int k = 0; k < count; ++k, matrix += d_waiting.size()) {
             const state next =
-                d_wired ? std::min(static_cast<const state*>(input[1])[k], hold) : d_state.load();
+                d_wired ? std::min(static_cast<const state*>(input[1])[k], hold)
+                        : d_state.load();
             if (next == d_latest && d_steady && next != hold)
                 add(next == starting ? state(d_started) : next);
             d_steady = next == d_latest.value_or(next);
@@ -77,7 +80,8 @@ private:
     {
         get_tags_in_window(d_tags, 0, 0, count, tags::geometry_key());
         for (const gr::tag_t& tag : d_tags) {
-            const pmt::pmt_t stated = pmt::is_dict(tag.value) ? tag.value : pmt::make_dict(),
+            const pmt::pmt_t stated =
+                                 pmt::is_dict(tag.value) ? tag.value : pmt::make_dict(),
                              hop = pmt::dict_ref(stated, pmt::intern("hop"), pmt::PMT_F);
             d_hop = pmt::is_integer(hop) ? pmt::to_long(hop) : 0;
             d_column_major =
@@ -104,7 +108,8 @@ private:
         if (d_hop)
             fields = pmt::dict_add(
                 fields, pmt::intern("snapshots"), pmt::from_long(d_hop * d_average));
-        message_port_pub(to.port, pmt::cons(fields, pmt::init_c32vector(values.size(), values)));
+        message_port_pub(to.port,
+                         pmt::cons(fields, pmt::init_c32vector(values.size(), values)));
         to.count = 0;
         d_started = true;
     }
@@ -128,7 +133,10 @@ covariance_messages::sptr
 covariance_messages::make(int channels, std::int64_t average, const std::string& state)
 {
     kernel::require(channels >= 1 && channels <= kernel::max_channels,
-                    "channels", channels, "must be from 1 to ", kernel::max_channels);
+                    "channels",
+                    channels,
+                    "must be from 1 to ",
+                    kernel::max_channels);
     kernel::require(average >= 1, "average", average, "must be 1 or more");
     return gnuradio::make_block_sptr<covariance_messages_impl>(channels, average, state);
 }

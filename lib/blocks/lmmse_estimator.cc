@@ -40,7 +40,8 @@ public:
             const pmt::pmt_t port = pmt::intern(name);
             message_port_register_in(port);
             set_msg_handler(port, [this, handle = &each](const pmt::pmt_t& message) {
-                d_waiting.remove_if([&](const auto& older) { return older.first == handle; });
+                d_waiting.remove_if(
+                    [&](const auto& older) { return older.first == handle; });
                 d_waiting.emplace_back(handle, message);
                 if (d_version == 0 || clock::now() >= d_rested)
                     handle_messages();

@@ -30,4 +30,13 @@ constexpr int power_of_two_from(std::int64_t value)
     return power;
 }
 
+//! Complex values as twice as many floats, which Eigen scales and adds much faster.
+template <class Values>
+auto floats_of(Values& values)
+{
+    using floats = std::conditional_t<std::is_const_v<Values>, const cells, cells>;
+    using part = std::conditional_t<std::is_const_v<Values>, const float, float>;
+    return Eigen::Map<floats>(reinterpret_cast<part*>(values.data()), 2 * values.size());
+}
+
 } // namespace gr::covsense::kernel

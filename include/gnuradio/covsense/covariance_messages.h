@@ -24,8 +24,8 @@ public:
 
     /*!
      * \p state is "interference", "mixed", "hold" to use none, or "start" for one message
-     * of interference and the rest mixed. With "input", a second input has a byte for each
-     * matrix: 0 for interference, 1 for mixed and any other to hold.
+     * of interference and the rest mixed. With "input", a second input has a byte for
+     * each matrix: 0 for interference, 1 for mixed and any other to hold.
      */
     static sptr make(int channels, std::int64_t average, const std::string& state);
 

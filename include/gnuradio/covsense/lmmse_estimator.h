@@ -28,7 +28,8 @@ public:
     using sptr = std::shared_ptr<lmmse_estimator>;
 
     //! Runs between calls of work. Returns a complaint to log, or nothing. Handlers get a
-    //! quarter of the time at most, and of the messages that wait only each port's newest.
+    //! quarter of the time at most, and of the messages that wait only each port's
+    //! newest.
     using handler = std::function<std::string(pmt::pmt_t)>;
 
     //! Each of \p handlers gets a message port of its name.

@@ -68,8 +68,7 @@ state_costs::state_costs(const activity_model& model)
             std::transform(without, without + d_bins, row(1 + k), with, std::plus());
         }
     for (unsigned state = 0; state < states(); ++state)
-        d_mean_logs[state] =
-            simd::mean_log(&d_inverses[state * d_bins], d_bins);
+        d_mean_logs[state] = simd::mean_log(&d_inverses[state * d_bins], d_bins);
     for (float& value : d_inverses)
         value = 1 / value;
 }
@@ -90,7 +89,8 @@ void state_costs::load(const float* spectrum, const band_moments* moments)
 
 void state_costs::fixed_misfits(unsigned first, unsigned count, float* out) const
 {
-    simd::row_products(&d_inverses[first * d_bins], count, d_bins, d_spectrum.data(), d_bins, out);
+    simd::row_products(
+        &d_inverses[first * d_bins], count, d_bins, d_spectrum.data(), d_bins, out);
     const float share = 1.f / d_bins, own = d_mean_log;
     const float* const logs = &d_mean_logs[first];
     for (unsigned k = 0; k < count; ++k)
@@ -115,8 +115,9 @@ float state_costs::misfit(unsigned state, gain_set& gains)
             rows[count] = row(r);
             used[count++] = gains[r] = std::clamp(gains[r], least_gain, widest_ratio);
         }
-    return std::max(simd::divergence(d_spectrum.data(), d_bins, rows.data(), used.data(), count),
-                    least_misfit);
+    return std::max(
+        simd::divergence(d_spectrum.data(), d_bins, rows.data(), used.data(), count),
+        least_misfit);
 }
 
 //! For each row of the state, weights on the bins and then a constant.
@@ -162,8 +163,12 @@ gain_set state_costs::fit_gains(unsigned state)
     const std::vector<float>& weights = estimator(state);
     const int stride = d_bins + 1;
     gain_set sums, gains{};
-    simd::row_products(
-        weights.data(), weights.size() / stride, stride, d_spectrum.data(), d_bins, sums.data());
+    simd::row_products(weights.data(),
+                       weights.size() / stride,
+                       stride,
+                       d_spectrum.data(),
+                       d_bins,
+                       sums.data());
     for (int r = 0, k = 0; r <= d_components; ++r)
         if (is_on(rows_in(state), r)) {
             gains[r] = sums[k] + weights[k * stride + d_bins];

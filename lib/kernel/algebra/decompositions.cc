@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "decompositions.h"
 
+#include "../simd/small_matrices.h"
+
 #include <Eigen/Eigenvalues>
 
 namespace gr::covsense::kernel {
@@ -30,8 +32,16 @@ void whiten(const cmatrix& whitener,
             cmatrix& out,
             cmatrix& work)
 {
-    work.noalias() = whitener * covariance;
-    out.noalias() = work * whitener;
+    const int size = int(whitener.rows());
+    if (size > simd::small_size || covariance.outerStride() != size) {
+        work.noalias() = whitener * covariance;
+        out.noalias() = work * whitener;
+        return;
+    }
+    work.resize(size, size);
+    simd::multiply(whitener.data(), covariance.data(), size, work.data());
+    out.resize(size, size);
+    simd::multiply(work.data(), whitener.data(), size, out.data());
 }
 
 } // namespace gr::covsense::kernel

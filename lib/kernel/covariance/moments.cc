@@ -13,8 +13,7 @@ moments::moments(const moment_layout& layout)
 // Single precision has room for sums and spectra of powers within these limits.
 bool moments::finite() const
 {
-    const cfloat sum = matrix.sum() + autocorrelation.sum();
-    return std::isfinite(sum.real() + sum.imag()) &&
+    return std::isfinite(floats_of(matrix).sum() + floats_of(autocorrelation).sum()) &&
            (matrix.diagonal().real().array() < 1e28f).all();
 }
 
@@ -25,7 +24,7 @@ bool moments::usable() const
 
 void moments::mix(float keep, float add, const moments& other)
 {
-    matrix = keep * matrix + add * other.matrix;
+    floats_of(matrix) = keep * floats_of(matrix) + add * floats_of(other.matrix);
     autocorrelation = keep * autocorrelation + add * other.autocorrelation;
 }
 

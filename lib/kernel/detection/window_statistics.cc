@@ -101,22 +101,26 @@ double scan_statistic::spatial_evidence(const observation& window,
     const double variance = 2.0 / (channels * (channels - 1)) / 9;
     double best = -HUGE_VAL;
     d_bands.measure(window.measured.matrix, 1 / window.power);
-    for (std::size_t k = 0; k < d_bands.parts().size(); ++k) {
-        const bool white = noise.band_whiteners.empty();
-        if (!white)
-            kernel::whiten(noise.band_whiteners[k], d_bands.matrix(k), d_white, d_work);
-        const float found = white ? kernel::coherence(d_bands.matrix(k), channels)
-                                  : kernel::coherence(d_white, channels);
-        if (k == 0)
+    for (const array_bands::family& parts : d_bands.families()) {
+        float found = 0;
+        for (int k = parts.first; k < parts.first + parts.count; ++k) {
+            const bool white = noise.band_whiteners.empty();
+            if (!white)
+                kernel::whiten(
+                    noise.band_whiteners[k], d_bands.matrix(k), d_white, d_work);
+            found = std::max(found,
+                             white ? kernel::coherence(d_bands.matrix(k), channels)
+                                   : kernel::coherence(d_white, channels));
+        }
+        if (parts.first == 0)
             d_coherence = found;
-        const array_bands::part& part = d_bands.parts()[k];
         const double scatter = (window.variance + noise.variance) *
-                               (k ? part.variance : noise.spatial_inflation);
+                               (parts.first ? parts.variance : noise.spatial_inflation);
         const double spread = d_layout.shape.real ? 2 * variance : variance;
         const double z =
             (std::cbrt(found * d_samples / scatter) - 1 + spread) / std::sqrt(spread);
         // So offset, these tests get about half of the false alarms.
-        best = std::max(best, z * std::abs(z) / 2 - std::log(part.siblings) + 0.5);
+        best = std::max(best, z * std::abs(z) / 2 - std::log(parts.count) + 0.5);
     }
     return best;
 }

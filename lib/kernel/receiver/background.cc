@@ -80,7 +80,7 @@ void background::derive(const moment_layout& layout)
     if (channels > 1) {
         array_bands bands(layout);
         bands.measure(matrix, 1);
-        band_whiteners.resize(bands.parts().size());
+        band_whiteners.resize(bands.parts());
         for (std::size_t part = 0; part < band_whiteners.size(); ++part)
             band_whiteners[part] = whitener_of(bands.matrix(part));
     }

@@ -39,7 +39,7 @@ struct background {
     //! 1 in the passband, falling to 0 in a stopband. Likewise.
     cells passed;
     cmatrix whitener;                    //!< empty for white noise
-    std::vector<cmatrix> band_whiteners; //!< likewise, for each of array_bands::parts()
+    std::vector<cmatrix> band_whiteners; //!< likewise, for each of array_bands' parts
     //! Channels with shared noise make their mean spectrum scatter this much more.
     float spectral_inflation = 1;
     //! Coloured noise does the same to a matrix of one lag.

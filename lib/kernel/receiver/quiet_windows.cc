@@ -20,8 +20,8 @@ void quiet_windows::add(const observation& window)
     ++d_count;
     const float weight = std::max(1.f / d_count, d_fresh / memory), keep = 1 - weight;
     d_noise.spectrum = keep * d_noise.spectrum + weight * window.spectrum;
-    d_noise.matrix =
-        keep * d_noise.matrix + weight / window.power * window.measured.matrix;
+    floats_of(d_noise.matrix) = keep * floats_of(d_noise.matrix) +
+                                weight / window.power * floats_of(window.measured.matrix);
     d_noise.power = keep * d_noise.power + weight * window.power;
     d_squared_weights =
         keep * keep * d_squared_weights + weight * weight * window.variance;

@@ -27,7 +27,8 @@ few_products(const float* rows, int stride, const float* x, int bins, float* out
     std::copy_n(lane_sums<Count>(sums).of, Count, out);
 }
 
-void row_products(const float* rows, int count, int stride, const float* x, int bins, float* out)
+void row_products(
+    const float* rows, int count, int stride, const float* x, int bins, float* out)
 {
     int k = 0;
     for (; k + 8 <= count; k += 8)
@@ -59,7 +60,8 @@ void scaled_logs(float* x, int count, float factor)
     }
 }
 
-float divergence(const float* x, int bins, const float* const* rows, const float* gains, int count)
+float divergence(
+    const float* x, int bins, const float* const* rows, const float* gains, int count)
 {
     vec sum = hn::Zero(d);
     for (int f = 0; f < bins; f += lanes) {
@@ -92,7 +94,9 @@ void allow_toggles(float* costs, int count, float toggle)
         std::copy_n(few, count, costs);
     for (int bit = lanes; bit < count; bit *= 2)
         for (int at = 0; at < count; at += lanes)
-            hn::StoreU(lower(hn::LoadU(d, costs + at), hn::LoadU(d, costs + (at ^ bit))), d, costs + at);
+            hn::StoreU(lower(hn::LoadU(d, costs + at), hn::LoadU(d, costs + (at ^ bit))),
+                       d,
+                       costs + at);
 }
 
 } // namespace gr::covsense::kernel::simd::HWY_NAMESPACE
@@ -107,19 +111,24 @@ HWY_EXPORT(scaled_logs);
 HWY_EXPORT(divergence);
 HWY_EXPORT(allow_toggles);
 
-void row_products(const float* rows, int count, int stride, const float* x, int bins, float* out)
+void row_products(
+    const float* rows, int count, int stride, const float* x, int bins, float* out)
 {
     HWY_DYNAMIC_DISPATCH(row_products)(rows, count, stride, x, bins, out);
 }
 
-float mean_log(const float* x, int bins) { return HWY_DYNAMIC_DISPATCH(mean_log)(x, bins); }
+float mean_log(const float* x, int bins)
+{
+    return HWY_DYNAMIC_DISPATCH(mean_log)(x, bins);
+}
 
 void scaled_logs(float* x, int count, float factor)
 {
     HWY_DYNAMIC_DISPATCH(scaled_logs)(x, count, factor);
 }
 
-float divergence(const float* x, int bins, const float* const* rows, const float* gains, int count)
+float divergence(
+    const float* x, int bins, const float* const* rows, const float* gains, int count)
 {
     return HWY_DYNAMIC_DISPATCH(divergence)(x, bins, rows, gains, count);
 }

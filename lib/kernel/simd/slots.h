@@ -5,7 +5,8 @@
 namespace gr::covsense::kernel::simd {
 
 //! Writes the product of \p x with each of \p count rows that are \p stride apart.
-void row_products(const float* rows, int count, int stride, const float* x, int bins, float* out);
+void row_products(
+    const float* rows, int count, int stride, const float* x, int bins, float* out);
 
 //! Of positive values.
 float mean_log(const float* x, int bins);
@@ -14,7 +15,8 @@ float mean_log(const float* x, int bins);
 void scaled_logs(float* x, int count, float factor);
 
 //! Itakura and Saito's, per bin, from the sum of \p count rows times their gains.
-float divergence(const float* x, int bins, const float* const* rows, const float* gains, int count);
+float divergence(
+    const float* x, int bins, const float* const* rows, const float* gains, int count);
 
 //! Lowers each of a power of two of costs to that of any other, plus \p toggle for each
 //! bit in which their indices differ.

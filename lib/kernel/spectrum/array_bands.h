@@ -17,15 +17,18 @@ public:
         return channels == 1 || channels > 16 ? 1 : channels > 8 ? 4 : 8;
     }
 
-    struct part {
-        float variance; //!< of its estimate, as a multiple of the whole band's
-        int siblings;   //!< how many parts there are of its width
+    //! The parts of one width.
+    struct family {
+        int first, count;
+        float variance; //!< of their estimates, as a multiple of the whole band's
+        Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> templates;
     };
 
     explicit array_bands(const moment_layout& layout);
 
     //! The whole band comes first.
-    const std::vector<part>& parts() const { return d_parts; }
+    const std::vector<family>& families() const { return d_families; }
+    int parts() const { return d_parts; }
     void measure(const cmatrix& covariance, float scale);
     Eigen::Map<const cmatrix> matrix(int part) const
     {
@@ -33,9 +36,8 @@ public:
     }
 
 private:
-    int d_channels, d_lags;
-    std::vector<part> d_parts;
-    cmatrix d_templates;          //!< (part, lag)
+    int d_channels, d_lags, d_parts = 0;
+    std::vector<family> d_families;
     cmatrix d_by_lag, d_matrices; //!< (lag or part, pair of channels)
 };
 

@@ -26,11 +26,10 @@ spectrum_estimator::spectrum_estimator(const cell_grid& grid)
 void spectrum_estimator::operator()(const Eigen::ArrayXXcf& autocorrelation, cells& out)
 {
     Eigen::Map<Eigen::ArrayXcf> in(d_fft.in(), d_taper.size() / 2);
-    Eigen::Map<Eigen::ArrayXf> parts(reinterpret_cast<float*>(in.data()), 2 * in.size());
     in = autocorrelation.col(0) * (1 / autocorrelation(0, 0).real());
     for (int c = 1; c < autocorrelation.cols(); ++c)
         in += autocorrelation.col(c) * (1 / autocorrelation(0, c).real());
-    parts *= d_taper * (1.f / autocorrelation.cols());
+    floats_of(in) *= d_taper * (1.f / autocorrelation.cols());
     out = Eigen::Map<const Eigen::ArrayXcf>(d_fft.run(), d_size).real();
     out = out.max(1e-6f);
 }
