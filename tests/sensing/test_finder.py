@@ -218,3 +218,18 @@ def test_a_finished_sensor_keeps_no_thread(rng):
     sensor.finish()
     time.sleep(0.05)  # a joined thread is listed for a moment longer
     assert not started & set(os.listdir("/proc/self/task"))
+
+
+def test_every_instruction_set_puts_tones_at_their_frequencies_and_levels(simd_target, rng):
+    # In bins: one in each sixteenth of the band, and at a different place in each.
+    frequencies = (np.arange(16) * 67 - 505.3) / 1024
+    levels_db, time = np.linspace(-6, 0, 16), np.arange(20_000)
+    x = noise(rng, 2**19)
+    for k, (frequency, level_db) in enumerate(zip(frequencies, levels_db, strict=True)):
+        start = 60_000 + 27_000 * k
+        x[start : start + len(time)] += 10 ** (level_db / 20) * np.exp(
+            2j * np.pi * frequency * time
+        )
+    events = covsense.sense(x).events
+    assert [each.frequency for each in events] == pytest.approx(frequencies, abs=2e-4)
+    assert [each.level_dbfs for each in events] == pytest.approx(levels_db, abs=0.5)

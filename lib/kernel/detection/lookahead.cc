@@ -83,11 +83,11 @@ void lookahead::run(job each)
     if (each.of == &d_window_series)
         d_windows[place].second = d_meter(rows.data(), d_windows[place].first);
     else
-        for (int c = 0; c < d_shape.channels; ++c)
-            d_transform(reinterpret_cast<const cfloat*>(rows[c]),
-                        frame_length,
-                        nullptr,
-                        d_frames[place * d_shape.channels + c]);
+        for (int c = 0; c < d_shape.channels; ++c) {
+            const auto* const samples = reinterpret_cast<const cfloat*>(rows[c]);
+            d_transform(
+                samples, samples + frame_hop, d_frames[place * d_shape.channels + c]);
+        }
     each.of->held[place].store(each.start, std::memory_order_release);
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "frame_transform.h"
 
-#include "../simd/cells.h"
-#include "../simd/frames.h"
+#include "../simd/frame_power.h"
 
 namespace gr::covsense::kernel {
 
@@ -25,30 +24,16 @@ Eigen::ArrayXf centring_taper(int size, float tapered)
 }
 
 frame_transform::frame_transform()
-    : d_fft(frame_length), d_taper(centring_taper(frame_length, 1))
+    : d_taper(centring_taper(frame_length, 1)(Eigen::seqN(0, frame_length, 2)))
 {
+    static_assert(frame_length == 1024, "as simd::frame_power() assumes");
 }
 
 void frame_transform::operator()(const cfloat* first,
-                                 int count,
-                                 const cfloat* rest,
-                                 raw_frame& out)
+                                 const cfloat* second,
+                                 raw_frame& out) const
 {
-    const auto taper = [&](const cfloat* samples, int from, int to) {
-        const auto* values = reinterpret_cast<const float*>(samples);
-        simd::taper_frames(&values,
-                           1,
-                           2 * (to - from),
-                           0,
-                           d_taper.data() + 2 * from,
-                           reinterpret_cast<float*>(d_fft.in() + from));
-    };
-    taper(first, 0, count);
-    if (count < frame_length)
-        taper(rest, count, frame_length);
-    const cfloat* const bins = d_fft.run();
-    simd::mix_powers(bins, frame_length, 1, false, out.power.data());
-    std::copy_n(bins + frame_length / 2 - 1, out.centre.size(), out.centre.begin());
+    simd::frame_power(first, second, d_taper.data(), out.power.data(), out.centre.data());
 }
 
 } // namespace gr::covsense::kernel

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "../algebra/fft.h"
 #include "frames.h"
 
 #include <array>
@@ -31,11 +30,10 @@ class frame_transform
 public:
     frame_transform();
 
-    //! The frame is \p count samples at \p first, and then those at \p rest.
-    void operator()(const cfloat* first, int count, const cfloat* rest, raw_frame& out);
+    //! From the frame's two halves.
+    void operator()(const cfloat* first, const cfloat* second, raw_frame& out) const;
 
 private:
-    fft d_fft;
     const Eigen::ArrayXf d_taper;
 };
 

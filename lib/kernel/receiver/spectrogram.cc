@@ -185,12 +185,7 @@ void spectrogram::balance_channels(std::int64_t start)
 const raw_frame& spectrogram::transform(const sample_history::channel& channel,
                                         std::int64_t start)
 {
-    const std::int64_t unwrapped =
-        sample_history::capacity - start % sample_history::capacity;
-    d_transform(channel.at(start),
-                std::min<std::int64_t>(frame_length, unwrapped),
-                channel.at(0),
-                d_raw);
+    d_transform(channel.at(start), channel.at(start + half), d_raw);
     return d_raw;
 }
 

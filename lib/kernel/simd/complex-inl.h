@@ -26,6 +26,12 @@ struct complex {
         return { hn::IfThenElseZero(keep, re), hn::IfThenElseZero(keep, im) };
     }
     HWY_INLINE complex operator-() const { return { hn::Neg(re), hn::Neg(im) }; }
+    HWY_INLINE complex operator*(const complex& b) const
+    {
+        return { hn::NegMulAdd(im, b.im, hn::Mul(re, b.re)),
+                 hn::MulAdd(re, b.im, hn::Mul(im, b.re)) };
+    }
+    HWY_INLINE vec norm() const { return hn::MulAdd(re, re, hn::Mul(im, im)); }
     //! This less a conj(b).
     HWY_INLINE complex less(const complex& a, const complex& b) const
     {
