@@ -119,3 +119,28 @@ def test_each_pulse_of_a_radar_is_an_event(rng, period):
     pulses = 15 * np.exp(0.2j * np.pi * time) * (time % period < 40) * (time >= 20 * period)
     events = covsense.sense(noise(rng, len(time)) + pulses).events
     assert [each.start for each in events] == pytest.approx(np.arange(20, 100) * period, abs=50)
+
+
+@pytest.mark.parametrize(("width", "snr_db"), [(0, -10), (0, 15), (0.005, 0), (0.02, 10)])
+def test_a_satellite_that_drifts_across_many_bandwidths_is_one_event(rng, width, snr_db):
+    time = np.arange(2**20)
+    doppler = 0.04 - 0.15 * np.tanh(3 * (time / len(time) - 0.55))
+    sent = emission(rng, len(time), 0, width, snr_db) if width else 10 ** (snr_db / 20)
+    x = noise(rng, len(time)) + sent * np.exp(2j * np.pi * np.cumsum(doppler)) * (time >= 10**5)
+    (event,) = covsense.sense(x).events
+    assert (event.start, event.stop) == pytest.approx((10**5, len(time)), abs=1024)
+    assert event.frequency == pytest.approx((doppler[10**5] + doppler[-1]) / 2, abs=0.005)
+    assert event.bandwidth == pytest.approx(doppler[10**5] - doppler[-1] + width, abs=0.015)
+    assert event.snr_db == pytest.approx(snr_db, abs=1.5)
+    assert event.band_snr_db == pytest.approx(
+        event.snr_db - 10 * np.log10(event.bandwidth), abs=0.5
+    )
+
+
+def test_long_turns_on_channels_that_touch_are_no_drift(rng):
+    time = np.arange(2**19)
+    turns = [
+        emission(rng, len(time), 0.1 + k / 27, 1 / 30, 5) * (time // 10**5 == k + 1)
+        for k in range(3)
+    ]
+    assert len(covsense.sense(noise(rng, len(time)) + sum(turns)).events) == 3

@@ -31,6 +31,27 @@ std::pair<float, float> own_band(const track& signal, const cells& unit)
     return moved ? std::pair(from, to) : std::pair(low, high);
 }
 
+//! One box around two parts of a transmission, in cycles per sample.
+event joined(const event& earlier, event later)
+{
+    const double low = std::min(earlier.frequency - earlier.bandwidth / 2,
+                                later.frequency - later.bandwidth / 2),
+                 high = std::max(earlier.frequency + earlier.bandwidth / 2,
+                                 later.frequency + later.bandwidth / 2);
+    const double first = earlier.stop - earlier.start, second = later.stop - later.start;
+    const double ratio = std::pow(10, (earlier.snr_db - later.snr_db) / 10),
+                 gain_db = decibels((first * ratio + second) / (first + second));
+    later.snr_db += gain_db;
+    later.level_dbfs += gain_db;
+    later.band_snr_db += gain_db + decibels(later.bandwidth / (high - low));
+    later.start = std::min(later.start, earlier.start);
+    later.frequency = (low + high) / 2;
+    later.bandwidth = high - low;
+    later.standing |= earlier.standing;
+    later.clipped |= earlier.clipped;
+    return later;
+}
+
 } // namespace
 
 float decibels(double ratio)
@@ -99,7 +120,7 @@ event event_book::describe(const track& signal,
     found.standing = signal.standing;
     found.clipped = signal.clipped;
     found.gain_step = signal.was_gain;
-    return found;
+    return signal.drifted ? joined(*signal.drifted, found) : found;
 }
 
 event event_book::in_units(event found) const

@@ -225,12 +225,20 @@ bool finder::wraps_round(const track& a, const track& b) const
 
 finder::place finder::close(place each)
 {
+    const auto track_that = [&](auto fits) {
+        return std::find_if(tracks().begin(), tracks().end(), fits);
+    };
+    const place before =
+        track_that([&](const track& one) { return d_kin.drifts_into(one, *each); });
+    if (before != tracks().end())
+        close(before);
+    const place after = track_that(
+        [&](const track& one) { return !one.drifted && d_kin.drifts_into(*each, one); });
+
     const span band = each->band, footprint = each->footprint;
     const place other =
-        std::find_if(tracks().begin(), tracks().end(), [&](const track& one) {
-            return wraps_round(*each, one);
-        });
-    if (other != tracks().end()) {
+        track_that([&](const track& one) { return wraps_round(*each, one); });
+    if (other != tracks().end() && after == tracks().end()) {
         const track& low = other->band.low < band.low ? *other : *each;
         const track& high = other->band.low < band.low ? *each : *other;
         each->footprint = { high.footprint.low,
@@ -242,7 +250,14 @@ finder::place finder::close(place each)
         each->ids.insert(each->ids.end(), other->ids.begin(), other->ids.end());
         erase(other);
     }
+    const std::size_t reported = findings.size();
     report_all(*each);
+    if (after != tracks().end() && findings.size() > reported) {
+        after->drifted = findings.back().found;
+        after->ids.insert(
+            after->ids.begin(), findings.back().ids.begin(), findings.back().ids.end());
+        findings.pop_back();
+    }
     each->band = band;
     each->footprint = footprint;
     retracted.insert(retracted.end(), each->ids.begin(), each->ids.end());
@@ -255,7 +270,10 @@ finder::place finder::close(place each)
 
 void finder::drop(const track& signal)
 {
-    retracted.insert(retracted.end(), signal.ids.begin(), signal.ids.end());
+    if (signal.drifted)
+        findings.push_back({ *signal.drifted, signal.ids });
+    else
+        retracted.insert(retracted.end(), signal.ids.begin(), signal.ids.end());
     erase(std::find_if(tracks().begin(), tracks().end(), [&](const track& each) {
         return &each == &signal;
     }));

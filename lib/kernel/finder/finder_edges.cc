@@ -151,6 +151,7 @@ void finder::report(track& each, interval samples, double share)
     findings.push_back({ event_book::describe(each, samples, share, d_receiver),
                          std::exchange(each.ids, {}) });
     each.standing = false;
+    each.drifted.reset();
 }
 
 } // namespace gr::covsense::kernel

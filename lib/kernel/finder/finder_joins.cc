@@ -9,6 +9,10 @@ using namespace constants;
 void finder::drop_ghosts()
 {
     for (place child = tracks().begin(); child != tracks().end();) {
+        if (child->drifted) {
+            ++child;
+            continue;
+        }
         track* parent = nullptr;
         for (auto* list : { &tracks(), &d_past })
             for (track& each : *list)
@@ -125,7 +129,7 @@ void finder::join_lobes()
     std::optional<close_look> look;
     const auto coherent = [&](const track& a, const track& b) {
         const auto lasts = [&](const track& each) {
-            return (each.standing || each.unmeasured) && each.active() &&
+            return (each.standing || each.unmeasured) && each.active() && !each.drifted &&
                    each.band.width() > d_grid.line_width();
         };
         if (!lasts(a) || !lasts(b) || a.band.shared(b.band) > 0 ||

@@ -49,6 +49,9 @@ public:
     double pause_of(const track& each) const;
     bool has_hold() const { return d_hold.has_value(); }
     bool same_transmission(const track& a, const track& b);
+    //! Whether a signal left one track's band by degrees, and went on in the other's. One
+    //! track for both would hide whatever comes where it has been.
+    bool drifts_into(const track& earlier, const track& later) const;
     //! Whether the bins between two pulses are too empty for one ragged spectrum.
     bool parted(const track& a, const track& b) const;
     //! Whether \p child is a mirror image, skirt, click or distortion of \p parent.
@@ -62,6 +65,10 @@ public:
 
 private:
     bool adjoin(const track& a, const track& b) const;
+
+    // kinship_drift.cc
+    std::optional<float>
+    centre_in(span bins, std::int64_t first, std::int64_t last) const;
 
     // kinship_modulation.cc
     bool take_turns(const track& a, const track& b);

@@ -4,6 +4,8 @@
 #include "../simd/tracks.h"
 #include "presence.h"
 
+#include <gnuradio/covsense/kernel/results.h>
+
 #include <optional>
 
 namespace gr::covsense::kernel {
@@ -110,7 +112,9 @@ struct track {
     std::optional<std::int64_t> start; //!< its first sample, once that is known
     std::int64_t cut_to = INT64_MIN;   //!< it has no pause between that and this sample
     float noise_power = 1;             //!< of the whole band, when it was last on
-    std::vector<std::uint64_t> ids;    //!< under which it has been announced
+    //! The event so far of a signal that has drifted here from other tracks' bands.
+    std::optional<event> drifted;
+    std::vector<std::uint64_t> ids; //!< under which it has been announced
 
 private:
     float d_blur = 0;
