@@ -30,17 +30,21 @@ kinship::centre_in(span bins, std::int64_t first, std::int64_t last) const
 
 bool kinship::drifts_into(const track& earlier, const track& later) const
 {
+    if (earlier.longest_pulse <= review_frames || later.longest_pulse <= instant ||
+        earlier.was_gain || later.first <= earlier.first + instant ||
+        later.last <= earlier.last + instant)
+        return false;
     // Both may be on while it crosses from one band to the other, or neither, as at 0 Hz.
     const std::int64_t shared = earlier.last - later.first + 1;
     const float blur = slack(earlier, later);
-    if (later.first <= earlier.first + instant || later.last <= earlier.last + instant ||
-        -shared > review_frames + 2 * blur ||
-        shared > blur + std::min<std::int64_t>(earlier.length() / 2, compared) ||
-        earlier.length() <= review_frames || earlier.was_gain ||
-        earlier.main.holds(later.main.centre()) ||
-        -earlier.band.shared(later.band) >
-            d_grid.line_width() + earlier.band.width() / 8 ||
-        ratio_of(earlier.power(), later.power()) > 4)
+    const bool follows =
+        -shared <= review_frames + 2 * blur &&
+        shared <= blur + std::min<std::int64_t>(earlier.length() / 2, compared);
+    const bool beside = 4 * std::abs(later.main.centre() - earlier.main.centre()) >=
+                            earlier.main.width() &&
+                        -earlier.band.shared(later.band) <=
+                            d_grid.line_width() + earlier.band.width() / 8;
+    if (!follows || !beside || ratio_of(earlier.power(), later.power()) > 4)
         return false;
     // A hop moves it at once from the middle of one band to the middle of the other.
     const span both = earlier.band.joined(later.band);
