@@ -56,10 +56,11 @@ def subband_covariances(x: NDArray[Any], centre: float, width: float) -> tuple[N
     most = 2 ** int(np.log2(max(2, x.shape[1] / (2 * len(x)))))
     size = min(max(_FEWEST_SUBBANDS, 2 ** int(np.ceil(np.log2(8 / width)))), most)
     hop = size if x.shape[1] >= _AMPLE_FRAMES * size else size // 2
-    frames = np.lib.stride_tricks.sliding_window_view(
-        x - x.mean(axis=1, keepdims=True), size, axis=1
-    )[:, ::hop]
-    spectra = fft.fft(frames * np.hanning(size + 2)[1:-1].astype(np.float32))
+    taper = np.hanning(size + 2)[1:-1].astype(np.float32)
+    frames = np.lib.stride_tricks.sliding_window_view(x, size, axis=1)[:, ::hop]
+    frames = frames - x.mean(axis=1)[:, np.newaxis, np.newaxis]
+    frames *= taper
+    spectra = fft.fft(frames, overwrite_x=True)
     power = np.square(np.abs(spectra[:, :: max(1, spectra.shape[1] // 32)]), dtype=float).mean(
         axis=1
     )
