@@ -144,3 +144,19 @@ def test_long_turns_on_channels_that_touch_are_no_drift(rng):
         for k in range(3)
     ]
     assert len(covsense.sense(noise(rng, len(time)) + sum(turns)).events) == 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_part_of_two_paths_that_cross_is_left_out_of_the_events(seed):
+    rng, time = np.random.default_rng(seed), np.arange(2**20)
+    paths = 0.2 + np.outer(rng.uniform(0.2, 0.5, 2) * [1, -1], time / len(time) - 0.55)
+    tones = np.exp(2j * np.pi * np.cumsum(paths, axis=1)).sum(axis=0)
+    events = covsense.sense(noise(rng, len(time)) + tones * (time >= 10**5)).events
+    at, frequencies = time[110_000::5000], paths[:, 110_000::5000]
+    boxed = [
+        (each.start <= at)
+        & (at < each.stop)
+        & (abs(frequencies - each.frequency) < each.bandwidth / 2 + 0.004)
+        for each in events
+    ]
+    assert np.any(boxed, axis=0).mean() > 0.98

@@ -31,7 +31,8 @@ std::pair<float, float> own_band(const track& signal, const cells& unit)
     return moved ? std::pair(from, to) : std::pair(low, high);
 }
 
-//! One box around two parts of a transmission, in cycles per sample.
+} // namespace
+
 event joined(const event& earlier, event later)
 {
     const double low = std::min(earlier.frequency - earlier.bandwidth / 2,
@@ -45,14 +46,13 @@ event joined(const event& earlier, event later)
     later.level_dbfs += gain_db;
     later.band_snr_db += gain_db + decibels(later.bandwidth / (high - low));
     later.start = std::min(later.start, earlier.start);
+    later.stop = std::max(later.stop, earlier.stop);
     later.frequency = (low + high) / 2;
     later.bandwidth = high - low;
     later.standing |= earlier.standing;
     later.clipped |= earlier.clipped;
     return later;
 }
-
-} // namespace
 
 float decibels(double ratio)
 {

@@ -14,6 +14,9 @@ namespace gr::covsense::kernel {
 //! A power ratio in dB, from -50 to 120.
 float decibels(double ratio);
 
+//! One box around two parts of a transmission, in cycles per sample.
+event joined(const event& earlier, event later);
+
 /*!
  * \brief Puts what was found in the user's units, and gives each start one stop.
  *

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "finder.h"
 
+#include <utility>
+
 namespace gr::covsense::kernel {
 
 using namespace constants;
@@ -223,6 +225,12 @@ bool finder::wraps_round(const track& a, const track& b) const
            std::abs(a.first - b.first) <= slack && std::abs(a.last - b.last) <= slack;
 }
 
+void finder::inherit(track& heir, const std::optional<event>& path)
+{
+    if (path)
+        heir.drifted = heir.drifted ? joined(*path, *heir.drifted) : *path;
+}
+
 finder::place finder::close(place each)
 {
     const auto track_that = [&](auto fits) {
@@ -232,8 +240,8 @@ finder::place finder::close(place each)
         track_that([&](const track& one) { return d_kin.drifts_into(one, *each); });
     if (before != tracks().end())
         close(before);
-    const place after = track_that(
-        [&](const track& one) { return !one.drifted && d_kin.drifts_into(*each, one); });
+    const place after =
+        track_that([&](const track& one) { return d_kin.drifts_into(*each, one); });
 
     const span band = each->band, footprint = each->footprint;
     const place other =
@@ -248,12 +256,15 @@ finder::place finder::close(place each)
         other->band.of(each->profile) = other->band.of(other->profile);
         each->skirt = each->skirt.max(other->skirt);
         each->ids.insert(each->ids.end(), other->ids.begin(), other->ids.end());
+        inherit(*each, other->drifted);
         erase(other);
     }
     const std::size_t reported = findings.size();
     report_all(*each);
+    if (each->drifted) // nothing of its own was long enough to report
+        findings.push_back({ *each->drifted, std::exchange(each->ids, {}) });
     if (after != tracks().end() && findings.size() > reported) {
-        after->drifted = findings.back().found;
+        inherit(*after, findings.back().found);
         after->ids.insert(
             after->ids.begin(), findings.back().ids.begin(), findings.back().ids.end());
         findings.pop_back();

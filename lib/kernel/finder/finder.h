@@ -82,6 +82,7 @@ private:
     bool awaits_parent(const track& each) const;
     void examine(track& each);
     bool wraps_round(const track& a, const track& b) const;
+    static void inherit(track& heir, const std::optional<event>& path);
     place close(place each);
     place erase(place each);
 

@@ -44,6 +44,7 @@ void finder::join(Belong belong)
         for (place b = tracks().begin(); b != tracks().end();)
             if (a->serial < b->serial && belong(*a, *b)) {
                 a->merge(*b);
+                inherit(*a, b->drifted);
                 erase(b);
                 b = tracks().begin();
             } else {

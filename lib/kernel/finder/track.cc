@@ -324,8 +324,6 @@ void track::merge(const track& other)
     last = latest.last;
     first = earlier.first;
     absence = std::min(absence, other.absence);
-    if (other.drifted && (!drifted || other.drifted->start < drifted->start))
-        drifted = other.drifted;
     clipped |= other.clipped;
     modulated |= other.modulated;
     haunted = haunted || other.haunted;

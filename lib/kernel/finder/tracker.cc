@@ -44,6 +44,7 @@ track& tracker::copy(const track& original)
     track& added = d_tracks.emplace_back(original);
     added.serial = d_serial++;
     added.ids.clear();
+    added.drifted.reset();
     return added;
 }
 
