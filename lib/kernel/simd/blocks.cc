@@ -15,6 +15,8 @@ constexpr int per_block = block_floats / lanes;
 
 //! Whole blocks of lanes, so that even and odd floats keep apart on every target.
 struct block {
+    HWY_INLINE block() {}
+
     vec part[per_block];
 
     template <class Value>

@@ -10,6 +10,8 @@ namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<float> d;
+// A struct of these declares its default constructor. GCC does not build an implicit one
+// for the target, which fails on Arm.
 using vec = hn::Vec<hn::ScalableTag<float>>;
 constexpr int lanes = hn::MaxLanes(d);
 

@@ -7,6 +7,9 @@ namespace gr::covsense::kernel::simd::HWY_NAMESPACE {
 struct complex {
     vec re, im;
 
+    HWY_INLINE complex() {}
+    HWY_INLINE complex(vec re, vec im) : re(re), im(im) {}
+
     static HWY_INLINE complex load(const planes& x, int at)
     {
         return { hn::LoadU(d, x.re + at), hn::LoadU(d, x.im + at) };

@@ -15,6 +15,9 @@ template <bool Complex>
 struct values {
     vec re, im;
 
+    HWY_INLINE values() {}
+    HWY_INLINE values(vec re, vec im) : re(re), im(im) {}
+
     static HWY_INLINE values zero() { return { hn::Zero(d), hn::Zero(d) }; }
     static HWY_INLINE values load(const planes& x, std::ptrdiff_t at)
     {
