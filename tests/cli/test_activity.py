@@ -48,3 +48,11 @@ def test_pulses_far_shorter_than_a_slot_are_listed_from_their_events(command):
     (noise(rng, len(time)) + pulses).tofile("a.cf32")
     report = json.loads(command("activity", "a.cf32", "--json").out)
     assert len(report["transmitters"]) == 1 and len(report["packets"]) == 29
+
+
+def test_a_wide_hump_of_distortion_does_not_move_a_transmitters_frequency(command):
+    rng, time = np.random.default_rng(0), np.arange(2**19)
+    wave = emission(rng, len(time), -0.3, 0.03, 20) + emission(rng, len(time), -0.1, 0.35, 7)
+    (noise(rng, len(time)) + wave * (time % 100_000 > 70_000)).tofile("a.cf32")
+    (found,) = json.loads(command("activity", "a.cf32", "--json").out)["transmitters"]
+    assert found["frequency"] == pytest.approx(-0.3, abs=0.01)

@@ -143,6 +143,7 @@ def _describe(number: int, survey: Survey, recording: Recording) -> dict[str, An
     edges = (np.arange(survey.bins + 1) - 0.5) / survey.bins - 0.5
     # Real samples hold each signal at minus its frequency too.
     own = spectrum * (edges[1:] > 0) if recording.real else spectrum
+    own = own * (own > own.max() / 100)  # so that distortion and skirts do not move its band
     low, high = np.interp([0.02, 0.98], np.append(0, np.cumsum(own)) / own.sum(), edges)
     rate = recording.sample_rate
     return {
