@@ -4,6 +4,8 @@
 import numpy as np
 import pytest
 from gnuradio import covsense
+from gnuradio.covsense.activity.learning.fitting import track
+from gnuradio.covsense.activity.learning.receiver import receivers_own
 from gnuradio.covsense.activity.tracker import Tracker
 from gnuradio.covsense.simulation import emission, noise
 from gnuradio.covsense.simulation.packets import THREE_RADIOS, packet_scene
@@ -111,3 +113,11 @@ def test_what_the_sensor_does_not_box_stays_out_of_a_drifting_floor(seed):
     x = swing * noise(rng, len(swing)) + (scene.on * scene.waves).sum(axis=0)
     duties = covsense.estimate_activity(x).active.mean(axis=1)
     assert sorted(duties) == pytest.approx(sorted(scene.on.mean(axis=1)), abs=0.03)
+
+
+@pytest.mark.parametrize(("filled", "own"), [(32, set()), (60, {0})])
+def test_with_no_event_only_what_fills_the_band_is_taken_for_the_floor(rng, filled, own):
+    rows = np.array([np.ones(64), np.arange(64) < filled], float)
+    on = np.arange(200) // 20 % 2
+    measured = (rows[0] + np.outer(on, rows[1])) * rng.gamma(32, 1 / 32, (200, 64))
+    assert receivers_own(track(measured, rows), [], SLOT) == own

@@ -111,8 +111,11 @@ def _is_suspect(fit: Fit, k: int) -> bool:
     """It is like the floor, or on only while something stronger is, or whenever nothing is."""
     powers, on = fit.rows[1:].sum(axis=1), fit.on[fit.interior]
     own, stronger = on[:, k], on[:, powers > _STRONGER * powers[k]].sum(axis=1) > 0
+    # A signal that fills half the band is as like it, but leaves the rest alone.
+    rise = fit.rows[1 + k] / fit.rows[0]
+    everywhere = np.quantile(rise, 0.4) > 0.2 * rise.mean()
     return bool(
-        cosines(fit.rows)[0, 1 + k] > _LIKE_THE_FLOOR
+        (everywhere and cosines(fit.rows)[0, 1 + k] > _LIKE_THE_FLOOR)
         or (own & stronger).sum() > NESTED * own.sum()
         or (stronger.any() and (own & ~stronger).sum() > _ALL_OF_THE_QUIET * (~stronger).sum())
     )
