@@ -132,11 +132,9 @@ private:
 covariance_messages::sptr
 covariance_messages::make(int channels, std::int64_t average, const std::string& state)
 {
-    kernel::require(channels >= 1 && channels <= kernel::max_channels,
-                    "channels",
-                    channels,
-                    "must be from 1 to ",
-                    kernel::max_channels);
+    kernel::geometry shape;
+    shape.channels = channels;
+    shape.validate();
     kernel::require(average >= 1, "average", average, "must be 1 or more");
     return gnuradio::make_block_sptr<covariance_messages_impl>(channels, average, state);
 }

@@ -23,13 +23,6 @@ constexpr int exhaustive_components = 4;
 //! Bins are held within this factor of the floor's mean.
 constexpr float widest_ratio = 1e15f;
 
-float dot(const float* a, const float* b, int size)
-{
-    float product;
-    simd::row_products(a, 1, 0, b, size, &product);
-    return product;
-}
-
 //! The floor and the components that are on, as bits in the order of a gain_set.
 unsigned rows_in(unsigned state) { return 2 * state + 1; }
 
@@ -140,7 +133,8 @@ const std::vector<float>& state_costs::estimator(unsigned state)
     for (int i = 0; i < size; ++i) {
         double* equation = &system[i * width];
         for (int j = 0; j < size; ++j)
-            equation[j] = dot(&shares[i * d_bins], &shares[j * d_bins], d_bins);
+            equation[j] =
+                simd::dot_over({ 0, d_bins }, &shares[i * d_bins], &shares[j * d_bins]);
         equation[i] += gain_ridge;
         for (int f = 0; f < d_bins; ++f)
             equation[size + f] = shares[i * d_bins + f] * inverse[f];

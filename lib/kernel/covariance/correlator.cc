@@ -52,9 +52,8 @@ correlator::correlator(int channels, int lags, std::int64_t window, bool real)
         d_run = channels <= 8 ? 2048 : 1024;
     } else if (d_pitch = round_up(lags, simd::lag_tile);
                lanes_are_cheaper(channels, lags, window, real)) {
-        d_run = simd::lag_spectrum::lags * simd::widest;
         d_inverse.emplace(simd::lag_spectrum::size);
-        d_padded.resize(d_run);
+        d_padded.resize(simd::lag_spectrum::lags * simd::widest);
     } else if (fft_is_cheaper(channels, lags, window, real)) {
         d_run = block_for(lags, window);
         d_blocks.emplace(channels, d_run, false);

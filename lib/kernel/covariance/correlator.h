@@ -42,7 +42,7 @@ private:
     int d_pitch = 1;
     const std::int64_t d_window;
     const bool d_real;
-    int d_run; //!< samples summed at a time
+    int d_run = 0; //!< samples summed at a time
     std::optional<circular_sums> d_blocks, d_seams;
     std::optional<fft> d_inverse;
     simd::buffer<cfloat> d_padded;
