@@ -5,6 +5,8 @@
 #include "../simd/cells.h"
 #include "../spectrum/spectrum.h"
 
+#include <utility>
+
 namespace gr::covsense::kernel {
 
 using namespace constants;
@@ -13,6 +15,7 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
 {
     if (d_level_known || d_flicker > 0)
         return;
+    const int high_frames = std::exchange(d_high_frames, 0);
     const int width = d_grid.bins / gain_bands;
     part_values sums, counts, levels;
     simd::band_sums(frame,
@@ -52,7 +55,11 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
                       levels[known - 1 - known / 4];
     const bool returned = broad && d_ceiling_frames > 0 && level > step && even &&
                           level * power() < d_allowed.flutter * d_ceiling;
-    if (d_low_frames == 2 || returned)
+    // A strong packet's edge lifts the band as evenly, but only for an instant.
+    if (returned && high_frames + 1 < instant) {
+        d_high_frames = high_frames + 1;
+        d_high_level = level;
+    } else if (d_low_frames == 2 || returned)
         step_gain(level, Eigen::Map<cells>(sums.data(), gain_bands));
     else if (level < step && d_low_frames == 0)
         d_gain *= 1 + (std::max({ level, std::min(1.f, upper), 1 / step }) - 1) * known /

@@ -144,6 +144,9 @@ private:
     float d_ceiling = 0;
     cells d_before; //!< the floor then, or empty
     int d_ceiling_frames = 0;
+    //! Frames in a row that look like such a return, and the latest one's rise.
+    int d_high_frames = 0;
+    float d_high_level = 1;
     float d_lowest_power = 0;
 
     // What follows from those.
