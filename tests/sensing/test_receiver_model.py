@@ -6,6 +6,7 @@ import pytest
 from gnuradio import covsense
 from gnuradio.covsense.simulation import cheap_receiver, emission, noise
 from gnuradio.covsense.simulation.air import Transmission, on_air
+from gnuradio.covsense.simulation.packets import THREE_RADIOS, packet_scene
 from gnuradio.filter import firdes
 from scipy import signal
 
@@ -70,6 +71,26 @@ def test_a_fall_of_the_gain_hides_nothing(rng):
     burst = emission(rng, N, 0.2, 0.05, -5) * (TIME // 1024 // 30 == 7)
     found = covsense.sense((noise(rng, N) + burst) * np.where(TIME < 200 * 1024, 1, 0.1))
     assert [round(e.frequency, 2) for e in found.events] == [0.2]
+
+
+def strong_traffic(seed):
+    radios = [each._replace(snr_db=30) for each in THREE_RADIOS]
+    scene = packet_scene(np.random.default_rng(seed), radios)
+    return scene.on.any(axis=0), covsense.sense(scene.samples).events
+
+
+@pytest.mark.parametrize("seed", [2, 5, 13, 21])
+def test_the_clicks_of_strong_packets_do_not_raise_the_floor(seed):
+    _, events = strong_traffic(seed)
+    assert max(abs(each.level_dbfs - each.snr_db) for each in events) < 1
+
+
+@pytest.mark.parametrize("seed", [5, 10, 14])
+def test_dense_traffic_earns_no_ever_longer_pauses(seed):
+    on, events = strong_traffic(seed)
+    for each in events:
+        edges = np.flatnonzero(np.diff(on[each.start : each.stop], prepend=True, append=True))
+        assert np.diff(edges)[::2].max(initial=0) < 2**14
 
 
 def test_a_signal_across_0_hz_after_a_strong_one_is_no_tail(rng):

@@ -41,7 +41,7 @@ double kinship::pause_of(const track& each) const
                           (1 - 0.7 * each.main_width / d_grid.bins);
     const double keyed =
         d_rate ? std::clamp(longest_keying * *d_rate, cycles / 8, cycles) : cycles;
-    const double lasting = pause_share * each.length() * d_grid.hop;
+    const double lasting = pause_share * each.longest_pulse * d_grid.hop;
     const double idle =
         each.early
             ? std::min<double>(standing_pause * (each.longest_pulse - 0.5) * d_grid.hop,
