@@ -5,8 +5,6 @@
 #include "../simd/cells.h"
 #include "../spectrum/spectrum.h"
 
-#include <utility>
-
 namespace gr::covsense::kernel {
 
 using namespace constants;
@@ -15,7 +13,6 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
 {
     if (d_level_known || d_flicker > 0)
         return;
-    const int high_frames = std::exchange(d_high_frames, 0);
     const int width = d_grid.bins / gain_bands;
     part_values sums, counts, levels;
     simd::band_sums(frame,
@@ -38,6 +35,8 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
     const float dof = d_grid.dof(1, width);
     const float level =
         (levels[known / 2] + levels[(known - 1) / 2]) / 2 / gamma_quantile(dof, 0);
+    if (d_unrisen && level * level * power() < d_unrisen->floor.mean())
+        return take_back_rise();
     // A signal that passed for noise and has left lowers only part of the band.
     const float upper = levels[known - 1 - known / 4] / gamma_quantile(dof, 1.6f);
     const float step = std::max(d_allowed.flutter, gamma_quantile(dof * known / 1.6f, 4));
@@ -45,6 +44,8 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
     // A step has to show over much of the band. A frame that holds it shows only part of
     // it.
     const bool broad = 2 * known > d_passband_share * gain_bands;
+    if (d_unrisen && broad && --d_unrisen->frames_left == 0)
+        d_unrisen.reset();
     d_low_frames =
         broad && level < 1 / step && levels[known - 1 - known / 4] < 1 / std::sqrt(step)
             ? d_low_frames + 1
@@ -55,11 +56,7 @@ void receiver_model::follow_gain(const float* frame, const cells& open)
                       levels[known - 1 - known / 4];
     const bool returned = broad && d_ceiling_frames > 0 && level > step && even &&
                           level * power() < d_allowed.flutter * d_ceiling;
-    // A strong packet's edge lifts the band as evenly, but only for an instant.
-    if (returned && high_frames + 1 < instant) {
-        d_high_frames = high_frames + 1;
-        d_high_level = level;
-    } else if (d_low_frames == 2 || returned)
+    if (d_low_frames == 2 || returned)
         step_gain(level, Eigen::Map<cells>(sums.data(), gain_bands));
     else if (level < step && d_low_frames == 0)
         d_gain *= 1 + (std::max({ level, std::min(1.f, upper), 1 / step }) - 1) * known /
@@ -75,6 +72,11 @@ void receiver_model::step_gain(float ratio, const cells& by_band)
     d_low_frames = 0;
     ++d_revision;
     absorb_gain();
+    if (ratio > 1 && !d_before.size()) {
+        if (!d_unrisen)
+            d_unrisen = { d_floor, d_spurs, d_frames, d_inferred, d_unsettled };
+        d_unrisen->frames_left = instant;
+    }
     if (!learns()) {
         d_floor *= ratio;
         d_spurs *= ratio;
@@ -109,6 +111,21 @@ void receiver_model::step_gain(float ratio, const cells& by_band)
                        .select(d_frames.min(16 * inferred_frames), d_frames);
         d_inferred = true;
     }
+    derive();
+}
+
+// A strong packet's edge lifts the band as evenly as the gain does, but only for an
+// instant. The packet may then cover too much of the band for a fall to be believed.
+void receiver_model::take_back_rise()
+{
+    d_floor = std::move(d_unrisen->floor);
+    d_spurs = std::move(d_unrisen->spurs);
+    d_frames = std::move(d_unrisen->frames);
+    d_inferred = std::move(d_unrisen->inferred);
+    d_unsettled = d_unrisen->unsettled;
+    d_unrisen.reset();
+    d_gain = 1;
+    ++d_revision;
     derive();
 }
 

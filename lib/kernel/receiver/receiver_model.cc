@@ -109,9 +109,8 @@ void receiver_model::derive()
 
 void receiver_model::whiten(const float* frame, float* out) const
 {
-    const float gain = d_high_frames > 0 ? d_gain * d_high_level : d_gain;
     simd::scale_cells(
-        frame, d_grid.bins, 1 / gain, d_scale.data(), d_shift.data(), out);
+        frame, d_grid.bins, 1 / d_gain, d_scale.data(), d_shift.data(), out);
 }
 
 void receiver_model::learn(const mean_spectrum& quiet)

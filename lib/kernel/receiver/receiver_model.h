@@ -116,6 +116,7 @@ private:
                                        span bins,
                                        const close_look* look) const;
     void step_gain(float ratio, const cells& by_band);
+    void take_back_rise();
     void drop_what_faded_in();
     void absorb_gain();
     void derive();
@@ -144,9 +145,13 @@ private:
     float d_ceiling = 0;
     cells d_before; //!< the floor then, or empty
     int d_ceiling_frames = 0;
-    //! Frames in a row that look like such a return, and the latest one's rise.
-    int d_high_frames = 0;
-    float d_high_level = 1;
+    //! What a rise that followed no fall has changed, while it may yet be taken back.
+    struct unrisen {
+        cells floor, spurs, frames;
+        flags inferred;
+        int unsettled, frames_left = 0;
+    };
+    std::optional<unrisen> d_unrisen;
     float d_lowest_power = 0;
 
     // What follows from those.

@@ -185,6 +185,7 @@ void receiver_model::survey(const mean_spectrum& quiet,
 {
     d_lines.clear();
     d_before.resize(0);
+    d_unrisen.reset();
     if (!look || !look->resolves_lines() || !d_wide_peaks.size())
         d_wide_peaks.setZero(d_grid.bins);
     d_signals.setZero(d_grid.bins);
@@ -192,7 +193,6 @@ void receiver_model::survey(const mean_spectrum& quiet,
     d_flicker = learns() && quiet.power.mean() < step * step / 2 ? step * step / 2 : 0;
     d_allowed.flutter = d_flicker > 0 ? flicker_range : gain_flutter;
     d_gain = 1;
-    d_high_frames = 0;
     d_low_frames = d_ceiling_frames = d_batches = d_calm_batches = d_unsettled = 0;
     if (!learns()) {
         survey_declared(quiet);
