@@ -83,7 +83,10 @@ def test_a_floor_that_drifts_is_no_jammer(rng):
 
 
 def test_a_ninth_transmitter_does_not_read_as_nobody(rng):
-    turn = np.repeat(np.arange(40) % 10, rng.integers(10, 16, 40) * SLOT)[: len(TIME)]
+    # With no gaps, they would be one hopper.
+    senders = np.column_stack([np.arange(40) % 9, np.full(40, 9)]).ravel()
+    lengths = np.column_stack([rng.integers(8, 13, 40), rng.integers(3, 7, 40)]).ravel()
+    turn = np.repeat(senders, lengths * SLOT)[: len(TIME)]
     x = noise(rng, len(TIME))
     for k, centre in enumerate(np.linspace(-0.4, 0.4, 9)):
         x += (turn == k) * emission(rng, len(TIME), centre, 0.01 + 0.02 * (k % 2), 3 + k % 3 * 6)

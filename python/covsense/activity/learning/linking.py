@@ -8,6 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from .fitting import NESTED, Array, Fit, cosines
+from .presence import presence_of, take_turns
 
 SIMILAR, ALIKE, EQUAL = 0.8, 0.9, 0.97
 """Cosines between spectra. The more alike two are, the less their timing has to show."""
@@ -43,9 +44,7 @@ def _join(fit: Fit, groups: list[list[int]]) -> list[list[int]]:
     likeness = cosines(fit.rows[1:])
     while True:
         for one, other in permutations(groups, 2):
-            part, whole = (_any(fit.on[:, group]) for group in (one, other))
-            closest = likeness[np.ix_(one, other)].max()
-            if _belongs(part, whole, closest) or (closest > SIMILAR and _blend(fit, one, other)):
+            if _belongs(fit, one, other, likeness[np.ix_(one, other)].max()):
                 other += one
                 groups.remove(one)
                 break
@@ -53,31 +52,22 @@ def _join(fit: Fit, groups: list[list[int]]) -> list[list[int]]:
             return groups
 
 
-def _blend(fit: Fit, one: list[int], other: list[int]) -> bool:
-    """Whether the two, when on together, often add up to one packet's power rather than two."""
-    if not fit.free_gains:
-        return False
-    gains = np.array([fit.gains[fit.interior, 1:][:, group].sum(axis=1) for group in (one, other)])
-    together = gains.all(axis=0)
-    if together.sum() < 10:
-        return False
-    usual = np.array([np.median(row[row > 0]) for row in gains])
-    return bool(np.median((1 / usual) @ gains[:, together]) < 1.3)
-
-
-def _belongs(part: Array, whole: Array, likeness: float) -> bool:
-    """Whether `part` depends on `whole` as an independent transmitter would not."""
+def _belongs(fit: Fit, one: list[int], other: list[int], likeness: float) -> bool:
+    """Whether `one` depends on `other` as an independent transmitter would not."""
+    part, whole = (_any(fit.on[:, group]) for group in (one, other))
     shared_edges = _chance_of_edges(part, np.diff(whole), 0.5)
     # Radios on a common slot grid share their edges too, but each is on regardless of the other.
     if (likeness > ALIKE and shared_edges < 0.05) or (shared_edges < 1e-4 and _depend(part, whole)):
         return True
 
     overlap, duty, packets = _overlap(part, whole), whole.mean(), np.diff(part).sum() / 2
-    if likeness > ALIKE:
-        return bool(overlap > 0.9 or overlap < (0.5 if likeness > EQUAL else 0.2) * duty)
-    takes_turns = overlap < 0.2 * duty and (1 - duty) ** (2 * packets) < 0.05
-    nested = overlap > NESTED and duty**packets < 0.01
-    return bool(nested or (takes_turns and likeness > SIMILAR))
+    if likeness > ALIKE and (overlap > 0.9 or overlap < (0.5 if likeness > EQUAL else 0.2) * duty):
+        return True
+    if overlap > NESTED and duty**packets < 0.01:
+        return True
+    # As a channel fades, an old and a new spectrum may be on together, and share one's power.
+    telling = likeness > ALIKE or (likeness > SIMILAR and (1 - duty) ** (2 * packets) < 0.05)
+    return bool(telling and take_turns(presence_of(fit, [one, other])[0]))
 
 
 def _depend(one: Array, other: Array) -> bool:

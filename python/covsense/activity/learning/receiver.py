@@ -13,6 +13,7 @@ from ...sensing.sensor import Sensor
 from ..senders import Sender, group_events
 from .fitting import NESTED, Array, Fit, cosines, divergence
 from .linking import EQUAL
+from .presence import presence_of, take_turns
 from .selection import ANOTHER_FLOOR, QUIET_SLOTS
 
 _LIKE_THE_FLOOR = 0.6  # cosine between spectra
@@ -54,7 +55,10 @@ def with_hops_joined(
     boxes = cells_of(hopper.events, fit, slot)
     hops = [group for group in groups if share_within(boxes, fit, group) > _IN_THE_HOPS]
     others = [group for group in groups if group not in hops]
-    return others if always_on or not hops else [*others, list(chain(*hops))]
+    # Radios on a common slot grid keep time as a hopper does, but overlap.
+    if not hops or not take_turns(presence_of(fit, hops)[0]):
+        return groups
+    return others if always_on else [*others, list(chain(*hops))]
 
 
 def standing_in(floor: Array, senders: list[Sender], samples: int) -> dict[int, Array]:
