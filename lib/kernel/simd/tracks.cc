@@ -99,8 +99,16 @@ float dot_over(span bins, const float* x, const float* y)
 
 void fill(span bins, float value, float* x)
 {
-    for (cursor here(bins); here.more(); here.next())
-        here.store(hn::IfThenElse(here.in(bins), hn::Set(d, value), here.load(x)), x);
+    cursor here(bins);
+    if (bins.width() < lanes) {
+        for (; here.more(); here.next())
+            here.store(hn::IfThenElse(here.in(bins), hn::Set(d, value), here.load(x)), x);
+        return;
+    }
+    hn::StoreU(hn::Set(d, value), d, x + bins.low);
+    for (int at = here.at + lanes; at + lanes < bins.high; at += lanes)
+        hn::StoreU(hn::Set(d, value), d, x + at);
+    hn::StoreU(hn::Set(d, value), d, x + bins.high - lanes);
 }
 
 void add_excess(span bins, const float* x, float weight, float* sums)
