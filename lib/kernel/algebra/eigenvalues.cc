@@ -30,11 +30,15 @@ const Eigen::ArrayXd& eigenvalue_solver::operator()(const cmatrix& matrix)
         row.re[i] = (matrix(i, i).real() - mean) * scale;
     }
     simd::tridiagonalise(a, size, work, d_diagonal.data(), d_off_squared.data());
-    const float bound =
-        d_diagonal.abs().maxCoeff() + 2 * std::sqrt(d_off_squared.maxCoeff());
-    simd::bisect(d_diagonal.data(), d_off_squared.data(), size, bound, work.re, work.im);
+    constexpr float bound = simd::bisection_bound;
+    const float unit =
+        (d_diagonal.abs().maxCoeff() + 2 * std::sqrt(d_off_squared.maxCoeff())) / bound;
+    d_diagonal *= 1 / unit;
+    d_off_squared = (d_off_squared * (1 / unit) * (1 / unit)).max(0x1p-24f);
+    simd::bisect(d_diagonal.data(), d_off_squared.data(), size, work.re);
 
-    d_values = (Eigen::Map<Eigen::ArrayXf>(work.re, size).cast<double>() + 1) * mean;
+    d_values =
+        (Eigen::Map<Eigen::ArrayXf>(work.re, size).cast<double>() * unit + 1) * mean;
     d_values = d_values.max(resolution * d_values[0]);
     return d_values;
 }

@@ -84,40 +84,75 @@ void tridiagonalise(planes a, int size, planes work, float* diagonal, float* off
     }
 }
 
-void bisect(const float* diagonal,
-            const float* off_squared,
-            int size,
-            float bound,
-            float* values,
-            float* work)
-{
-    const vec zero = hn::Zero(d), one = hn::Set(d, 1);
-    for (int i = 0; i < size; i += lanes) {
-        hn::StoreU(hn::Zero(d), d, values + i);
-        hn::StoreU(hn::Sub(hn::Set(d, size - 1), hn::Iota(d, i)), d, work + i);
+/*!
+ * \brief The leading minors of T - x I, whose changes of sign count the eigenvalues below
+ * x.
+ *
+ * Each follows from the two before by one multiply-add. Their ratios would need no
+ * rescaling, but a division, which takes four times as long.
+ */
+struct sturm_sequence {
+    HWY_INLINE sturm_sequence()
+        : latest(hn::Set(d, 1)), before(hn::Zero(d)), changes(hn::Zero(whole()))
+    {
     }
-    // Three probes quarter each interval. Their divisions overlap, so they cost as one.
-    for (int round = 0; round < 12; ++round) {
-        bound /= 4;
-        const vec step = hn::Set(d, 2 * bound);
-        for (int i = 0; i < size; i += lanes) {
-            // The negative pivots of T - x I count the eigenvalues below x.
-            const vec middle = hn::LoadU(d, values + i);
+    using whole = hn::RebindToUnsigned<hn::ScalableTag<float>>;
+
+    HWY_INLINE void extend(vec diagonal, vec off_squared)
+    {
+        const vec next = hn::MulSub(diagonal, latest, hn::Mul(off_squared, before));
+        changes = hn::Add(
+            changes, hn::ShiftRight<31>(hn::BitCast(whole(), hn::Xor(next, latest))));
+        before = latest;
+        latest = next;
+    }
+    //! By the power of two that brings them to about 1.
+    HWY_INLINE void rescale()
+    {
+        const auto exponent =
+            hn::And(hn::BitCast(whole(), hn::Max(hn::Abs(latest), hn::Abs(before))),
+                    hn::Set(whole(), 0xffu << 23));
+        const vec factor =
+            hn::BitCast(d, hn::Sub(hn::Set(whole(), 254u << 23), exponent));
+        latest = hn::Mul(latest, factor);
+        before = hn::Mul(before, factor);
+    }
+
+    vec latest, before;
+    hn::Vec<whole> changes;
+};
+
+void bisect(const float* diagonal, const float* off_squared, int size, float* values)
+{
+    for (int i = 0; i < size; i += lanes) {
+        const vec wanted = hn::Sub(hn::Set(d, size - 1), hn::Iota(d, i));
+        vec middle = hn::Zero(d);
+        // Three probes quarter each interval. Their steps overlap, so they cost as one.
+        for (float reach = bisection_bound / 4; reach > 0x1p-25f * bisection_bound;
+             reach /= 4) {
+            const vec step = hn::Set(d, 2 * reach);
             const vec x[] = { hn::Sub(middle, step), middle, hn::Add(middle, step) };
-            vec pivot[] = { one, one, one }, below[] = { zero, zero, zero };
+            sturm_sequence minors[3];
             for (int j = 0; j < size; ++j)
                 UNROLLED for (int p = 0; p < 3; ++p)
                 {
-                    pivot[p] = hn::Sub(hn::Sub(hn::Set(d, diagonal[j]), x[p]),
-                                       hn::Div(hn::Set(d, off_squared[j]), pivot[p]));
-                    below[p] = hn::Add(below[p],
-                                       hn::IfThenElseZero(hn::Lt(pivot[p], zero), one));
+                    if (j % 4 == 0 && j > 0)
+                        minors[p].rescale();
+                    minors[p].extend(hn::Sub(hn::Set(d, diagonal[j]), x[p]),
+                                     hn::Set(d, off_squared[j]));
                 }
-            vec move = hn::Set(d, 3 * bound);
-            UNROLLED for (const vec count : below) move = hn::Sub(
-                move, hn::IfThenElseZero(hn::Gt(count, hn::LoadU(d, work + i)), step));
-            hn::StoreU(hn::Add(middle, move), d, values + i);
+            vec move = hn::Set(d, 3 * reach);
+            UNROLLED for (const sturm_sequence& each : minors) move = hn::Sub(
+                move,
+                hn::IfThenElseZero(
+                    hn::Gt(hn::ConvertTo(d,
+                                         hn::BitCast(hn::RebindToSigned<decltype(d)>(),
+                                                     each.changes)),
+                           wanted),
+                    step));
+            middle = hn::Add(middle, move);
         }
+        hn::StoreU(middle, d, values + i);
     }
 }
 
@@ -135,14 +170,9 @@ void tridiagonalise(planes a, int size, planes work, float* diagonal, float* off
     HWY_DYNAMIC_DISPATCH(tridiagonalise)(a, size, work, diagonal, off_squared);
 }
 
-void bisect(const float* diagonal,
-            const float* off_squared,
-            int size,
-            float bound,
-            float* values,
-            float* work)
+void bisect(const float* diagonal, const float* off_squared, int size, float* values)
 {
-    HWY_DYNAMIC_DISPATCH(bisect)(diagonal, off_squared, size, bound, values, work);
+    HWY_DYNAMIC_DISPATCH(bisect)(diagonal, off_squared, size, values);
 }
 
 } // namespace gr::covsense::kernel::simd

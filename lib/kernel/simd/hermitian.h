@@ -9,13 +9,11 @@ namespace gr::covsense::kernel::simd {
 //! Householder reduction of \p a, which is lost. \p work holds two rows.
 void tridiagonalise(planes a, int size, planes work, float* diagonal, float* off_squared);
 
-//! Finds every eigenvalue, all within +-\p bound, by bisection: one lane each,
-//! descending.
-void bisect(const float* diagonal,
-            const float* off_squared,
-            int size,
-            float bound,
-            float* values,
-            float* work);
+//! At this scale, four minors in a row stay within single precision's range.
+constexpr float bisection_bound = 1 << 16;
+
+//! Finds every eigenvalue, all within +-bisection_bound: one lane each, descending. No
+//! entry of \p off_squared may be under 2^-24.
+void bisect(const float* diagonal, const float* off_squared, int size, float* values);
 
 } // namespace gr::covsense::kernel::simd
