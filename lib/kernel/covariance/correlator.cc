@@ -66,7 +66,7 @@ correlator::correlator(int channels, int lags, std::int64_t window, bool real)
     d_sums.resize(channels * channels * d_pitch);
 }
 
-void correlator::run(const float* const* rows)
+void correlator::run(const float* const* rows, const Eigen::ArrayXXcd* own)
 {
     std::fill(d_sums.begin(), d_sums.end(), 0);
     if (d_pitch == 1)
@@ -76,7 +76,7 @@ void correlator::run(const float* const* rows)
     else if (d_blocks)
         sum_spectra(rows);
     else
-        sum_lags(rows);
+        sum_lags(rows, own);
 }
 
 void correlator::sum_channels(const float* const* rows)
@@ -110,19 +110,22 @@ void correlator::load(const float* const* rows, std::int64_t from, int count)
     }
 }
 
-void correlator::sum_lags(const float* const* rows)
+void correlator::sum_lags(const float* const* rows, const Eigen::ArrayXXcd* own)
 {
+    for (int c = 0; own && c < d_channels; ++c)
+        std::copy_n(&(*own)(0, c), d_lags, &d_sums[c * (d_channels + 1) * d_pitch]);
     const simd::planes x = d_rows.view().from(simd::widest);
     for (std::int64_t from = 0; from < d_window; from += d_run) {
         const int count =
             round_up(std::min<std::int64_t>(d_run, d_window - from), simd::widest);
         load(rows, from - simd::widest, simd::widest + count + d_pitch);
         for (int pair = 0; pair < d_channels * d_channels; ++pair)
-            simd::add_lag_products(x.row(pair / d_channels),
-                                   x.row(pair % d_channels),
-                                   count,
-                                   d_pitch,
-                                   &d_sums[pair * d_pitch]);
+            if (!own || pair % (d_channels + 1) != 0)
+                simd::add_lag_products(x.row(pair / d_channels),
+                                       x.row(pair % d_channels),
+                                       count,
+                                       d_pitch,
+                                       &d_sums[pair * d_pitch]);
     }
 }
 

@@ -18,7 +18,8 @@ class correlator
 public:
     correlator(int channels, int lags, std::int64_t window, bool real);
 
-    void run(const float* const* rows);
+    //! \p own, if given, has each channel's sums with itself in a column.
+    void run(const float* const* rows, const Eigen::ArrayXXcd* own = nullptr);
 
     //! The sums of one pair of channels, by lag.
     const cdouble* sums(int a, int b) const
@@ -32,7 +33,7 @@ public:
 private:
     void sum_channels(const float* const* rows);
     void load(const float* const* rows, std::int64_t from, int count);
-    void sum_lags(const float* const* rows);
+    void sum_lags(const float* const* rows, const Eigen::ArrayXXcd* own);
     void copy(const float* row, std::int64_t from, int count, cfloat* to) const;
     void sum_in_lanes(const float* row);
     void add_seam(const float* const* rows, std::int64_t from);

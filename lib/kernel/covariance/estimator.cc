@@ -19,6 +19,7 @@ estimator::estimator(const moment_layout& layout)
                lags_across(layout),
                layout.shape.window,
                layout.shape.real),
+      d_own(layout.spectrum_lags, layout.shape.channels),
       d_ends(2 * layout.shape.channels, layout.matrix_lags + simd::widest),
       d_work(3, layout.matrix_lags)
 {
@@ -56,17 +57,18 @@ void estimator::measure(const float* const* rows, moments& out)
     const geometry& shape = d_layout.shape;
     if (shape.remove_dc)
         rows = without_means(rows);
-    d_across.run(rows);
-    fill_matrix(rows, out.matrix);
-    for (int c = 0; c < shape.channels; ++c) {
-        if (d_along)
-            d_along->run(rows + c);
-        const cdouble* sums = d_along ? d_along->sums(0, 0) : d_across.sums(c, c);
-        out.autocorrelation.col(c) =
-            (Eigen::Map<const Eigen::ArrayXcd>(sums, d_layout.spectrum_lags) *
-             (1.0 / shape.window))
-                .cast<cfloat>();
+    const auto keep = [&](int channel, const cdouble* sums) {
+        std::copy_n(sums, d_own.rows(), &d_own(0, channel));
+    };
+    for (int c = 0; d_along && c < shape.channels; ++c) {
+        d_along->run(rows + c);
+        keep(c, d_along->sums(0, 0));
     }
+    d_across.run(rows, d_along ? &d_own : nullptr);
+    for (int c = 0; !d_along && c < shape.channels; ++c)
+        keep(c, d_across.sums(c, c));
+    fill_matrix(rows, out.matrix);
+    out.autocorrelation = (d_own * (1.0 / shape.window)).cast<cfloat>();
 }
 
 const float* const* estimator::without_means(const float* const* rows)

@@ -25,6 +25,7 @@ private:
     Eigen::ArrayXd d_taper;            //!< of the mean, or empty
     correlator d_across;               //!< between all channels, for the matrix
     std::optional<correlator> d_along; //!< of one channel, if the spectrum has more lags
+    Eigen::ArrayXXcd d_own;            //!< the sums of each channel with itself
     simd::plane_buffer d_ends, d_work;
 };
 

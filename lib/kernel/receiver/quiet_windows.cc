@@ -4,7 +4,8 @@
 namespace gr::covsense::kernel {
 
 namespace {
-//! Independent windows in the mean, and those between updates of what follows from it.
+//! Independent windows in the mean, and those between updates of what follows from it
+//! while it fills.
 constexpr int memory = 256, stride = 32;
 } // namespace
 
@@ -25,7 +26,7 @@ void quiet_windows::add(const observation& window)
     d_noise.power = keep * d_noise.power + weight * window.power;
     d_squared_weights =
         keep * keep * d_squared_weights + weight * weight * window.variance;
-    if (d_count <= stride || d_count % stride == 0) {
+    if (d_count <= stride || d_count % (d_count > memory ? memory / 2 : stride) == 0) {
         d_noise.variance = std::min(window.variance, d_squared_weights / d_fresh);
         d_noise.derive(d_layout);
     }
