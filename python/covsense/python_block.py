@@ -46,11 +46,13 @@ class Publisher:
     gateway: Any
 
     def start(self) -> bool:
+        native.keep_thread_state(True)
         native.publisher_started(self.gateway)
         return True
 
     def stop(self) -> bool:
         native.publisher_stopped(self.gateway)
+        native.keep_thread_state(False)
         return True
 
 

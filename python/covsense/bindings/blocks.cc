@@ -43,6 +43,21 @@ take_bytes(gr::basic_block& block, const pmt::pmt_t& port, int most, std::size_t
     return taken;
 }
 
+/*!
+ * A scheduler's thread otherwise gets a new Python state for each call of a block, and
+ * maps and unmaps memory for it.
+ */
+void keep_thread_state(bool keep)
+{
+    thread_local bool kept = false;
+    if (std::exchange(kept, keep) == keep)
+        return;
+    if (keep)
+        PyGILState_Ensure();
+    else
+        PyGILState_Release(PyGILState_LOCKED);
+}
+
 } // namespace
 
 void bind_blocks(py::module_& module)
@@ -50,6 +65,7 @@ void bind_blocks(py::module_& module)
     module.def("publish_bytes", &publish_bytes, without_gil());
     module.def("bytes_of", &bytes_of);
     module.def("take_bytes", &take_bytes);
+    module.def("keep_thread_state", &keep_thread_state);
     module.def("input_ended", &input_ended);
     module.def("publisher_started", &publishers::started);
     module.def("publisher_stopped", &publishers::stopped);

@@ -2,7 +2,6 @@
 // A sensor report's bytes on the wire, as docs/cooperation.md lays them out.
 #include "common.h"
 
-#include <boost/crc.hpp>
 #include <boost/endian/buffers.hpp>
 
 #include <cstring>
@@ -50,9 +49,9 @@ void append(std::string& data, const Field& field)
 
 std::uint32_t checksum(std::string_view data)
 {
-    boost::crc_32_type crc;
-    crc.process_bytes(data.data(), data.size());
-    return crc.checksum();
+    static const py::handle crc32 =
+        py::object(py::module_::import("zlib").attr("crc32")).release();
+    return crc32(py::bytes(data.data(), data.size())).cast<std::uint32_t>();
 }
 
 bool intact(std::string_view report)
