@@ -79,8 +79,8 @@ def strong_traffic(seed):
     return scene.on.any(axis=0), covsense.sense(scene.samples).events
 
 
-@pytest.mark.parametrize("seed", [13, 21])
-def test_the_clicks_of_strong_packets_do_not_raise_the_floor(seed):
+@pytest.mark.parametrize("seed", [13, 21, 45, 75])
+def test_neither_strong_packets_nor_their_clicks_become_the_floor(seed):
     _, events = strong_traffic(seed)
     assert max(abs(each.level_dbfs - each.snr_db) for each in events) < 1
 

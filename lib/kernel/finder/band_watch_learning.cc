@@ -160,7 +160,7 @@ void band_watch::vet_tracks()
                 .within(d_grid.usable());
         if (recent.power.size() &&
             d_receiver.accept_floor(
-                recent, own, each.standing, close ? &*close : nullptr))
+                recent, own, each.level, each.standing, close ? &*close : nullptr))
             return d_finder.drop(each);
     }
 }

@@ -202,6 +202,7 @@ void receiver_model::drop_what_faded_in()
 
 bool receiver_model::accept_floor(const mean_spectrum& recent,
                                   span bins,
+                                  float excess,
                                   bool standing,
                                   const close_look* look)
 {
@@ -215,6 +216,10 @@ bool receiver_model::accept_floor(const mean_spectrum& recent,
     if (!standing && surveyed_signal(bins.widened(bins.width()).within(d_grid.usable())))
         floor = floor.max(
             smoothed(fit_floor(recent, d_grid).floor, 2 * d_grid.line_width() + 1));
+    // Far more than has shown is a wide signal that covers it, and passed for the
+    // passband.
+    if ((bins.of(floor) / bins.of(d_floor)).mean() > 2 * (1 + excess))
+        return false;
     if (!standing && bins.width() <= 2 * d_grid.line_width() &&
         std::none_of(fit.peaks.begin(), fit.peaks.end(), [&](span peak) {
             return peak.shared(bins) > 0;

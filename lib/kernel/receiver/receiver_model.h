@@ -56,9 +56,11 @@ public:
     //! Makes the floor follow a rise, unless its shape or modulation is a signal's.
     bool accept_rise(const mean_spectrum& recent, const close_look* look);
     //! Makes the floor and lines in these bins follow what has shown there, unless it is
-    //! a signal by its shape. If it is \p standing, the survey has seen it too.
+    //! a signal by its shape. It has shown as this \p excess. If it is \p standing, the
+    //! survey has seen it too.
     bool accept_floor(const mean_spectrum& recent,
                       span bins,
+                      float excess,
                       bool standing,
                       const close_look* look);
 
