@@ -93,6 +93,25 @@ def test_dense_traffic_earns_no_ever_longer_pauses(seed):
         assert np.diff(edges)[::2].max(initial=0) < 2**14
 
 
+@pytest.mark.parametrize("seed", [5, 12, 21, 30])
+def test_strong_signals_with_side_lobes_are_not_the_passband(seed):
+    waves = packet_scene(
+        np.random.default_rng(seed), [r._replace(snr_db=0) for r in THREE_RADIOS], 2**15
+    ).waves
+    heard = np.convolve(waves[0], [1, 0.6j, 0.3], "same") + np.convolve(
+        waves[1], [1, -0.6j, 0.3], "same"
+    )
+    assert covsense.sense(noise(np.random.default_rng(seed), 2**15) + 30 * heard).detected[2:].all()
+
+
+@pytest.mark.parametrize("seed", [1, 7, 14, 28, 39])
+def test_what_follows_a_gap_is_no_floor_though_the_band_is_seldom_free(seed):
+    radios = [each._replace(snr_db=3) for each in THREE_RADIOS]
+    scene = packet_scene(np.random.default_rng(seed), radios)
+    on = scene.on.any(axis=0).reshape(-1, 1024).all(axis=1)
+    assert covsense.sense(scene.samples).detected[2:][on[2:]].all()
+
+
 def test_a_signal_across_0_hz_after_a_strong_one_is_no_tail(rng):
     x = noise(rng, N) + emission(rng, N, 0.2, 0.05, 20) * (TIME // 50_000 == 3)
     x += emission(rng, N, 0, 0.008, -8) * (TIME // 100_000 == 2)

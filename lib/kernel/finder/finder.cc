@@ -30,7 +30,7 @@ void finder::restart(std::int64_t frame, std::int64_t start, bool surveyed)
     std::fill(d_offsets.begin(), d_offsets.end(), offset_state::steady);
     findings.clear();
     retracted.clear();
-    d_first_frame = frame;
+    d_first_frame = d_revised = frame;
     d_observed = { start, INT64_MAX };
 }
 
@@ -39,6 +39,9 @@ void finder::add(const cells& whitened, offset_state offset)
     d_tracker.add(whitened, d_receiver.allowed());
     const std::int64_t latest = d_tracker.latest();
     d_offsets[latest % d_offsets.size()] = offset;
+    d_kin.set_latest(latest);
+    if (std::exchange(d_revision, d_receiver.revision()) != d_receiver.revision())
+        d_revised = latest;
     for (track& each : tracks()) {
         if (each.last == latest || each.sums.frames == each.length())
             each.noise_power = d_receiver.power();
@@ -46,9 +49,11 @@ void finder::add(const cells& whitened, offset_state offset)
             d_next_serial = each.serial + 1;
             each.unmeasured = floor_unknown_under(each);
         }
+        if (each.unmeasured && each.last == latest && each.length() <= review_frames &&
+            each.band.width() > 2 * d_grid.line_width())
+            each.unmeasured = !d_kin.was_emptier(each, d_revised);
         relate_to_start(each);
     }
-    d_kin.set_latest(latest);
     if ((latest + 1 - d_first_frame) % review_frames == 0)
         review();
     else if (std::any_of(tracks().begin(), tracks().end(), [&](const track& each) {

@@ -115,6 +115,8 @@ private:
     kinship d_kin;
     interval d_observed;
     std::int64_t d_first_frame = 0;
+    int d_revision = 0;         //!< of the receiver model,
+    std::int64_t d_revised = 0; //!< and the frame from which that has held
     bool d_surveyed_run = true;
     std::uint64_t d_next_serial = 0;
     //! Tracks that have ended, which may still have ghosts.

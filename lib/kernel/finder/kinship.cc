@@ -196,6 +196,17 @@ bool kinship::same_transmission(const track& a, const track& b)
            ((together && are_sidebands(a, b)) || take_turns(a, b));
 }
 
+bool kinship::was_emptier(const track& each, std::int64_t since) const
+{
+    const cells before = powers_in(each.band, {}, since, each.first - 1).first;
+    if (before.size() == 0)
+        return false;
+    const cells floor = d_receiver.floor();
+    return gain_flutter * before.minCoeff() <
+           (1 + each.level) * each.band.of(floor).sum() *
+               gamma_quantile(d_grid.dof(1, each.band.width()), -5) / 2;
+}
+
 int kinship::frames_absent(const track& part) const
 {
     const cells floor = d_receiver.floor();

@@ -60,6 +60,9 @@ public:
     bool may_be_ghost(const track& child, const track& parent) const;
     //! The bin at which a standing track is two neighbours, if it is.
     std::optional<int> divide(const track& whole) const;
+    //! Whether its band has held far less, from this frame on, which the floor never
+    //! does.
+    bool was_emptier(const track& each, std::int64_t since) const;
     //! How many of a track's last frames held nothing in its own band.
     int frames_absent(const track& part) const;
 

@@ -96,6 +96,13 @@ find_passband(const cells& power, float frames, const frame_grid& grid, bool any
         if (any_shelf || (d <= narrowest_passband * grid.bins && depth < filter_depth_db))
             best = { mean, d };
     }
+    // Side lobes leave no shelf, but what has fallen this far so near 0 Hz is no
+    // passband.
+    const int narrowest = int(narrowest_passband * grid.bins);
+    if (const float beside = level.segment(narrowest * 9 / 10, narrowest / 10 + 1).mean();
+        beside < best.level_db - shelf_step_db - steepest_tilt_db * narrowest_passband &&
+        level.minCoeff() > top - filter_depth_db)
+        best = { beside, narrowest };
     // A signal may be wider than a passband has to be, and even end within its roll-off.
     if (const auto foot = foot_of_cliff(power, level, frames, grid, scatter)) {
         if (foot->level_db < best.level_db - shelf_step_db)
