@@ -107,19 +107,24 @@ close_look::is_wide(span peak, const cells& expected, float floor, float least) 
         return near.width() > 0 ? cells(near.of(d_power)) : cells::Constant(1, floor);
     };
     // A burst that crossed it has raised its surroundings too.
-    const auto raised = [&](int from, int to, float ratio = gain_flutter) {
+    const auto rise = [&](int from, int to) {
         const span bins =
             span{ int(bin) + from, int(bin) + to }.within({ 0, d_grid.bins });
-        return bins.width() <= 0 ||
-               span{ bins.low * d_zoom, bins.high * d_zoom }.of(d_power).mean() >
-                   ratio * bins.of(expected).mean();
+        return bins.width() <= 0
+                   ? HUGE_VALF
+                   : span{ bins.low * d_zoom, bins.high * d_zoom }.of(d_power).mean() /
+                         bins.of(expected).mean();
     };
-    if (raised(-26, -6) && raised(7, 27) &&
+    // One that passed beside it has raised one side, where its own sidebands raise both.
+    const auto [less, more] = std::minmax({ rise(-10, -3), rise(4, 11) });
+    if (more < HUGE_VALF && more > line_wander * std::max(1.f, less))
+        return {};
+    if (std::min(rise(-26, -6), rise(7, 27)) > gain_flutter &&
         around(-2, 2).mean() <
             capture_ratio * std::min(around(-14, -6).mean(), around(6, 14).mean()))
         return {};
     // The offset has a tail after a strong signal, which widens it.
-    if (d_grid.near_dc(bin) && raised(-2, 3, line_wander))
+    if (d_grid.near_dc(bin) && rise(-2, 3) > line_wander)
         return {};
     cells rest = around(-half, half) - floor;
     const float tones = take_tones(rest) / d_zoom, spread = rest.sum() / d_zoom;
