@@ -26,6 +26,22 @@ def test_noise_behind_the_users_filter_is_free(rng, cutoff):
         assert not found.events and found.detected.mean() < 0.03
 
 
+@pytest.mark.parametrize("method", ["mme", "agm", "john"])
+def test_so_it_is_for_a_method_that_whitens(rng, method):
+    weak = emission(rng, N, 0.05, 0.03, -10) * (TIME > N // 2)
+    found = covsense.sense(low_pass(noise(rng, N) + weak, 0.15) + 0.2, method=method)
+    assert found.detected[:250].mean() < 0.04
+    assert np.mean(found.statistic[260:] > found.threshold[260:]) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_spur_beside_packets_is_a_line(seed):
+    rng = np.random.default_rng(seed)
+    packets = emission(rng, N, 0.1, 0.06, 20) * (TIME % 50000 > 12000)
+    found = covsense.sense(noise(rng, N) + packets + 0.15 * np.exp(2j * np.pi * 0.1315 * TIME))
+    assert not any(each.standing for each in found.events)
+
+
 def test_signals_at_both_edges_of_a_filter_leave_it_the_passband(rng):
     x = noise(rng, N) + sum(emission(rng, N, centre, 0.008, -5) for centre in (-0.11, 0.11))
     events = covsense.sense(low_pass(x, 0.15)).events

@@ -15,12 +15,16 @@ constexpr float spur_wander = 0.4f;
 void whiten(const cmatrix& matrix,
             const background& noise,
             float level,
+            bool holds_noise,
             cmatrix& out,
             cmatrix& work)
 {
     out = matrix * (1 / level);
-    if (noise.whitener.size())
-        kernel::whiten(noise.whitener, out, out, work);
+    if (!noise.whitener.size())
+        return;
+    if (holds_noise)
+        out.diagonal().array() += noise.loading;
+    kernel::whiten(noise.whitener, out, out, work);
 }
 
 method_setup
@@ -41,6 +45,7 @@ set_up(const sensing_settings& settings, const background& noise, bool level_kno
     whiten(model,
            noise,
            level_known ? noise.power : model.diagonal().real().mean(),
+           false,
            setup.signal,
            work);
     return setup;
@@ -142,6 +147,7 @@ const cmatrix& method_statistic::whitened(const observation& window,
     whiten(window.measured.matrix,
            noise,
            uses_level() ? std::max(noise.power, 1e-15f * window.power) : window.power,
+           true,
            d_white,
            d_work);
     // Extra scatter, from the background's own error for one, is shrunk to white noise's.

@@ -9,6 +9,9 @@
 
 namespace gr::covsense::kernel {
 
+//! Ratio to a channel's power. Further down, a stopband holds what conditioning spills.
+constexpr float deepest_noise = 3e-3f;
+
 float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels)
 {
     const int stride = int(matrix.rows()) / channels;
@@ -75,8 +78,13 @@ void background::derive(const moment_layout& layout)
     const float level = floor.square().sum() / floor.sum();
     passed = (floor / (3 * constants::stopband * level)).min(1).square();
     const int channels = layout.shape.channels;
-    if (layout.whitens_matrix && matrix.rows() > 1)
-        whitener = whitener_of(matrix);
+    if (layout.whitens_matrix && matrix.rows() > 1) {
+        loading = matrix.diagonal().real().array() *
+                  (layout.matrix_lags > 1 ? deepest_noise : 0);
+        cmatrix loaded = matrix;
+        loaded.diagonal().array() += loading;
+        whitener = whitener_of(loaded);
+    }
     if (channels > 1) {
         array_bands bands(layout);
         bands.measure(matrix, 1);

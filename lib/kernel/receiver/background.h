@@ -38,6 +38,7 @@ struct background {
     cells spur_share;
     //! 1 in the passband, falling to 0 in a stopband. Likewise.
     cells passed;
+    Eigen::ArrayXf loading;              //!< added to the diagonal before whitening
     cmatrix whitener;                    //!< empty for white noise
     std::vector<cmatrix> band_whiteners; //!< likewise, for each of array_bands' parts
     //! Channels with shared noise make their mean spectrum scatter this much more.
