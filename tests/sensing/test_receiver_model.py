@@ -128,6 +128,12 @@ def test_what_follows_a_gap_is_no_floor_though_the_band_is_seldom_free(seed):
     assert covsense.sense(scene.samples).detected[2:][on[2:]].all()
 
 
+def test_short_windows_show_a_signal_beside_0_hz(rng):
+    packet = 6 * np.exp(2j * np.pi * 0.003 * TIME) * (TIME // 2**17 == 1)
+    found = covsense.sense(noise(rng, N) + packet, window=128)
+    assert found.detected[1040:2040].all() and found.detected[2080:].mean() < 0.03
+
+
 def test_a_signal_across_0_hz_after_a_strong_one_is_no_tail(rng):
     x = noise(rng, N) + emission(rng, N, 0.2, 0.05, 20) * (TIME // 50_000 == 3)
     x += emission(rng, N, 0, 0.008, -8) * (TIME // 100_000 == 2)

@@ -201,7 +201,11 @@ judge::sighted judge::sight(double power) const
                          gamma_quantile(d_samples / noise().spatial_inflation, 6);
     d_watch->each_present([&](const track& each) {
         const float strength = each.power() * each.strength / each.grid.bins;
-        known.on |= !lagging || each.standing || strength < 4 * chance || rise > chance;
+        // Conditioning takes out what turns less than twice in a window.
+        const bool hidden =
+            std::abs(each.grid.frequency(each.main.centre())) * d_layout.shape.window < 2;
+        known.on |=
+            !lagging || each.standing || hidden || strength < 4 * chance || rise > chance;
         known.standing |= each.standing;
     });
     known.on |= lagging ? d_window.power > chance * d_watch->receiver().total_power()
