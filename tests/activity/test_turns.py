@@ -24,7 +24,7 @@ def hopper(rng, channels, dwell):
 
 def assert_found(x, *truths):
     found = covsense.estimate_activity(x)
-    assert len(found.active) == len(truths) and not found.signatures.crowded
+    assert len(found.active) == len(truths)
     for on in truths:
         assert (found.active != (on.reshape(-1, SLOT).mean(axis=1) > 0.5)).mean(axis=1).min() < 0.02
 
@@ -67,3 +67,11 @@ def test_alike_spectra_are_one_transmitters_if_they_share_its_power(rng, shared,
     rows = np.array([np.ones(64), early, late])
     measured = (1 + np.transpose(gains) @ rows[1:]) * rng.gamma(32, 1 / 32, (480, 64))
     assert len(link(track(measured, rows, free_gains=True), set(), set())) == count
+
+
+def test_packets_that_are_on_at_once_are_not_one_hoppers(rng):
+    x, counts = noise(rng, len(TIME)), rng.choice([1, 1, 2], 40)
+    for start, count in zip(range(20 * SLOT, 380 * SLOT, 9 * SLOT), counts, strict=True):
+        for centre in rng.choice(np.linspace(-0.4, 0.4, 6), count, replace=False):
+            x[start : start + 9 * SLOT] += emission(rng, 9 * SLOT, centre, 0.03, 8)
+    assert np.mean(covsense.estimate_activity(x).active.sum(axis=0)[24:380:9] == counts) > 0.94

@@ -16,6 +16,7 @@ from .features import check_slots, one_channel, slot_spectra
 
 MAX_TRANSMITTERS = 8
 MAX_COMPONENTS: int = native.max_components
+CROWDED = "there are more than eight transmitters or channels"
 
 
 class Split(NamedTuple):
@@ -51,7 +52,8 @@ class Signatures:
     The decoder switches `components` on and off, by default the spectra themselves. A transmitter
     that hops or fades has several: `owners` gives the transmitter of each, or -1 for one that is
     not reported. One with none was always on. With `free_gains`, the levels of the floor
-    and the components are fitted in each slot. `crowded` says that more than eight were seen.
+    and the components are fitted in each slot. `crowded` says that more than eight were seen,
+    or that the components ran out.
     """
 
     def __init__(

@@ -18,7 +18,7 @@ from ..writing import check_target
 from .estimate import check_method, learn
 from .features import check_slots, one_channel, slot_spectra
 from .roster import Roster
-from .signatures import Signatures
+from .signatures import CROWDED, Signatures
 
 _HISTORY = 512  # slots that each learning sees
 _FIRST_LEARNING = 128
@@ -186,9 +186,7 @@ class Tracker:
                 {"event": "transmitter", "transmitter": number, **duty, "spectrum": spectrum}
             )
         if new.crowded:
-            self._reports.append(
-                {"event": "crowded", "reason": "there are more than eight transmitters"}
-            )
+            self._reports.append({"event": "crowded", "reason": CROWDED})
 
     def _decide(self, slots: NDArray[np.complex64]) -> tuple[Any, Any]:
         masks, valid = np.zeros(len(slots), np.uint8), np.zeros(len(slots), bool)

@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import ACTIVITY_METHODS, Signatures
 from ..activity.features import check_slots
+from ..activity.signatures import CROWDED
 from ..activity.survey import Survey
 from ..recordings import Recording
 from ..writing import save_figure
@@ -79,7 +80,7 @@ def run(args: argparse.Namespace) -> None:
         return
     if survey.crowded:
         warnings.warn(
-            "there are more than eight transmitters; some are merged (try --method events)",
+            f"{CROWDED}; some are merged (try --method events)",
             stacklevel=1,
         )
     if args.save and survey.signatures:
@@ -167,7 +168,7 @@ def _print_tables(transmitters: list[dict[str, Any]], survey: Survey, recording:
     for each in transmitters:
         print(
             f"  {each['transmitter']}: {each['frequency'] / scale:.3f} {unit},"
-            f" {each['bandwidth'] / scale:.3g} wide,"
+            f" {each['bandwidth'] / scale:.4g} wide,"
             f" {each['snr_db']:.1f} dB, on {each['duty_cycle']:.0%} of the time,"
             f" {each['packets']} packet(s)"
         )

@@ -50,7 +50,7 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
         fit = with_free_gains(fit)
     senders = senders_in(slots)
     fit = with_quiet_floor(fit, senders, slot)
-    groups = with_turns_joined(fit, link(fit, twins, receivers_own(fit, senders, slot)))
+    groups = link(fit, twins, receivers_own(fit, senders, slot))
     lowest_gain = min(1.0, float(np.quantile(fit.gains[:, 0], 0.1)))
     lasting = standing_in(unit * lowest_gain * fit.rows[0], senders, slots.size)
     standing = [each / unit for each in lasting.values()]
@@ -60,8 +60,7 @@ def learn_signatures(x: ArrayLike, slot: int = 2048, bins: int = 64) -> Signatur
     for index, sender in enumerate(senders):
         if sender.hops and sender.period:
             groups = with_hops_joined(fit, groups, sender, index in lasting, slot)
-    if fit.count > count:
-        groups = with_turns_joined(fit, groups)
+    groups = with_turns_joined(fit, groups)
 
     switching = [(fit.mean_spectrum(np.add(group, 1)), group) for group in groups]
     transmitters: list[tuple[Array, list[int]]] = [(each, []) for each in standing] + [

@@ -16,7 +16,6 @@ from ..signatures import MAX_COMPONENTS
 from .fitting import Array, Fit, cosines, track
 from .linking import ALIKE
 from .receiver import bins_of, cells_of, share_within, slots_of
-from .turns import moves
 
 _PLAIN = 6  # standard deviations of a slot's noise, in the event's bins
 _EXPLAINED = 0.1  # of the excess, by the transmitters that are on
@@ -45,16 +44,10 @@ def add_missed(
 
 
 def _heard(fit: Fit, groups: list[list[int]]) -> Array:
-    """The transmitters' power in each cell, and a slot each way, which packets' ends reach.
-
-    One that hops or sweeps may be anywhere, since its stops can outnumber the components.
-    """
-    rows, owned = fit.rows.copy(), [1 + k for group in groups for k in group]
-    for group in groups:
-        if moves(fit, group):
-            rows[np.add(group, 1)] = rows[np.add(group, 1)].max()
+    """The transmitters' power in each cell, and a slot each way, which packets' ends reach."""
+    owned = [1 + k for group in groups for k in group]
     gains = np.pad(fit.gains[:, owned], ((1, 1), (0, 0)))
-    return np.maximum.reduce([gains[:-2], gains[1:-1], gains[2:]]) @ rows[owned]
+    return np.maximum.reduce([gains[:-2], gains[1:-1], gains[2:]]) @ fit.rows[owned]
 
 
 def _unheard_cells(sender: Sender, fit: Fit, heard: Array, slot: int) -> Array:

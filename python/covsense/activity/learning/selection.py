@@ -133,10 +133,7 @@ def _undo_composites(fit: Fit) -> Fit:
         floor, components = fit.rows[0], fit.rows[1:]
         excess = (np.maximum(components - components[:, None], 0) / (components + floor)).sum(2)
         within = excess < 0.2 * (components / (components + floor)).sum(axis=1)
-        # A transmitter is not on twice at once, so a sum is seldom on with its own part.
-        on = fit.on[fit.interior].astype(np.float32)
-        together = on.T @ on
-        within &= together < 0.25 * together.diagonal()[:, None]
+        np.fill_diagonal(within, False)
         trials = []
         for whole, part in np.argwhere(within):
             rows = fit.rows.copy()
