@@ -97,6 +97,17 @@ def test_clipping_is_flagged_and_its_products_are_no_events(rng):
     assert event.clipped and event.frequency == pytest.approx(0.07, abs=0.005)
 
 
+@pytest.mark.parametrize("frequency", [0.13, -0.33, -0.31])
+def test_a_keyed_signal_that_clips_keeps_its_band(rng, frequency):
+    time = np.arange(N)
+    on = np.repeat(rng.random(N // 128) < 0.5, 128) & (time > 60_000) & (time < 200_000)
+    x = (noise(rng, N) + 60 * on * np.exp(2j * np.pi * frequency * time)).astype(np.complex64)
+    clipped = np.clip(x.view(np.float32), -12, 12).view(np.complex64)
+    whole, found = (max(covsense.sense(y).events, key=lambda e: e.snr_db) for y in (x, clipped))
+    assert found.frequency == pytest.approx(frequency, abs=0.003)
+    assert found.bandwidth == pytest.approx(whole.bandwidth, rel=0.5)
+
+
 def test_levels_follow_their_definitions(rng):
     sent = Transmission("flat", 140_000, 200_000, -0.2, 0.1, 20)
     (event,) = assert_boxed(0.01 * on_air(rng, N, [sent]), sent)

@@ -24,11 +24,23 @@ std::pair<float, float> own_band(const track& signal, const cells& unit)
     if (!signal.clipped)
         return { low, high };
     // A hard limiter leaves 8 / pi^2 of the power in place, with the signal's own skirts.
-    const span core = narrowest(signal.spectrum(&unit).max(0), 0.7f);
+    const cells power = signal.spectrum(&unit).max(0);
+    const span core = narrowest(power, 0.7f);
     const float from = signal.footprint.low + core.low - 0.5f, to = from + core.width();
     const bool moved = std::abs(from + to - low - high) / 2 >
                        std::max<float>(core.width() / 4.f, signal.grid.line_width());
-    return moved ? std::pair(from, to) : std::pair(low, high);
+    if (!moved)
+        return { low, high };
+    // Products lie to one side, and its own skirts to both.
+    const int reach = std::min<int>(core.low, power.size() - core.high);
+    const cells skirts = 2 * power.segment(core.low - reach, reach)
+                                 .reverse()
+                                 .min(power.segment(core.high, reach));
+    float spare = (1 - constants::occupied_share) * (core.of(power).sum() + skirts.sum());
+    int kept = reach;
+    while (kept > 0 && (spare -= skirts[kept - 1]) > 0)
+        --kept;
+    return { from - kept, to + kept };
 }
 
 } // namespace
