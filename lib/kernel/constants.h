@@ -117,7 +117,7 @@ constexpr float pause_cycles = 70;
 //! Seconds. Their repeats are further apart than this, which holds for all but signals so
 //! slow that an eighth of pause_cycles is longer.
 constexpr double longest_keying = 0.02;
-//! A pause may also be this share of the longest pulse. DAB's null symbol is 1/70.
+//! A pause may also be this share of what went before. DAB's null symbol is 1/70.
 constexpr float pause_share = 1.f / 16;
 //! Times its longest pulse, if on from the start. Idle LTE sends one symbol in four.
 constexpr float standing_pause = 4;

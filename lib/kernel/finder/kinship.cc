@@ -41,7 +41,12 @@ double kinship::pause_of(const track& each) const
                           (1 - 0.7 * each.main_width / d_grid.bins);
     const double keyed =
         d_rate ? std::clamp(longest_keying * *d_rate, cycles / 8, cycles) : cycles;
-    const double lasting = pause_share * each.longest_pulse * d_grid.hop;
+    // All that went before counts only as far as it has often paused, or dense packets
+    // would earn ever longer pauses and end as one event.
+    const double lasting =
+        std::max<double>(pause_share * each.longest_pulse,
+                         std::min<double>(pause_share * each.length(), each.pauses)) *
+        d_grid.hop;
     const double idle =
         each.early
             ? std::min<double>(standing_pause * (each.longest_pulse - 0.5) * d_grid.hop,
