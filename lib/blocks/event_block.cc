@@ -64,8 +64,9 @@ bool event_block<Base>::stop()
 template <class Base>
 void event_block<Base>::publish(std::vector<kernel::event>& events)
 {
-    for (const kernel::event& each : events)
-        this->message_port_pub(d_port, to_message(each));
+    if (!events.empty() && !pmt::is_null(this->message_subscribers(d_port)))
+        for (const kernel::event& each : events)
+            this->message_port_pub(d_port, to_message(each));
     events.clear();
 }
 

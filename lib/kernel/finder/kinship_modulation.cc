@@ -42,7 +42,9 @@ kinship::powers_in(span a, span b, std::int64_t first, std::int64_t last, int mo
             x[count] = simd::sum_over(a, d_frames[t].data());
             y[count++] = simd::sum_over(b, d_frames[t].data());
         }
-    return { x.head(count), y.head(count) };
+    x.conservativeResize(count);
+    y.conservativeResize(count);
+    return { std::move(x), std::move(y) };
 }
 
 float kinship::correlation(span a, span b, std::int64_t first, std::int64_t last) const
