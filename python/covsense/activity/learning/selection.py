@@ -51,7 +51,9 @@ def with_free_gains(fixed: Fit) -> Fit:
 
 
 def has_many_copies(fit: Fit) -> bool:
-    return len(fit.rows) - len(_merged_copies(fit)) >= MANY_COPIES
+    """Fewer will do in a fit that is nearly full, whose last components cost the most to find."""
+    needed = MANY_COPIES // 2 if fit.count >= MAX_COMPONENTS - 2 else MANY_COPIES
+    return len(fit.rows) - len(_merged_copies(fit)) >= needed
 
 
 def _merged_copies(fit: Fit) -> Array:
