@@ -9,7 +9,7 @@
 
 namespace gr::covsense::kernel {
 
-//! Ratio to a channel's power. Further down, a stopband holds what conditioning spills.
+//! Ratio to the passband's level. Further down, a stopband holds what conditioning spills.
 constexpr float deepest_noise = 3e-3f;
 
 float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels)
@@ -80,7 +80,7 @@ void background::derive(const moment_layout& layout)
     const int channels = layout.shape.channels;
     if (layout.whitens_matrix && matrix.rows() > 1) {
         loading = matrix.diagonal().real().array() *
-                  (layout.matrix_lags > 1 ? deepest_noise : 0);
+                  (layout.matrix_lags > 1 ? deepest_noise * level : 0);
         cmatrix loaded = matrix;
         loaded.diagonal().array() += loading;
         whitener = whitener_of(loaded);
