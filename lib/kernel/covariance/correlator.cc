@@ -113,7 +113,7 @@ void correlator::load(const float* const* rows, std::int64_t from, int count)
 void correlator::sum_lags(const float* const* rows, const Eigen::ArrayXXcd* own)
 {
     for (int c = 0; own && c < d_channels; ++c)
-        std::copy_n(&(*own)(0, c), d_lags, &d_sums[c * (d_channels + 1) * d_pitch]);
+        std::copy_n(own->col(c).data(), d_lags, &d_sums[c * (d_channels + 1) * d_pitch]);
     const simd::planes x = d_rows.view().from(simd::widest);
     for (std::int64_t from = 0; from < d_window; from += d_run) {
         const int count =

@@ -58,7 +58,7 @@ void estimator::measure(const float* const* rows, moments& out)
     if (shape.remove_dc)
         rows = without_means(rows);
     const auto keep = [&](int channel, const cdouble* sums) {
-        std::copy_n(sums, d_own.rows(), &d_own(0, channel));
+        std::copy_n(sums, d_own.rows(), d_own.col(channel).data());
     };
     for (int c = 0; d_along && c < shape.channels; ++c) {
         d_along->run(rows + c);

@@ -9,7 +9,8 @@
 
 namespace gr::covsense::kernel {
 
-//! Ratio to the passband's level. Further down, a stopband holds what conditioning spills.
+//! Ratio to the passband's level. Further down, a stopband holds what conditioning
+//! spills.
 constexpr float deepest_noise = 3e-3f;
 
 float coherence(const Eigen::Ref<const cmatrix>& matrix, int channels)
