@@ -106,6 +106,9 @@ class Fit:
         toggles = self.toggles - smaller.toggles
         return earned - native.toggle_cost * toggles - self.component_cost
 
+    def any_on(self, components: list[int]) -> Array:
+        return np.asarray(self.on[:, components].any(axis=1))
+
     def mean_spectrum(self, rows: Array) -> Array:
         """Of the sum of these rows, while any of them is on."""
         gains = self.gains[:, rows]

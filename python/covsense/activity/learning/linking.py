@@ -25,7 +25,7 @@ def link(fit: Fit, apart: set[int], noise: set[int]) -> list[list[int]]:
     groups = _join(fit, [[k] for k in candidates if k not in corrections])
     for k in corrections:
         for group in groups:
-            if _overlap(fit.on[:, k], _any(fit.on[:, group])) > NESTED:
+            if _overlap(fit.on[:, k], fit.any_on(group)) > NESTED:
                 group.append(k)
                 break
     return groups + [[k] for k in sorted(apart)]
@@ -54,7 +54,7 @@ def _join(fit: Fit, groups: list[list[int]]) -> list[list[int]]:
 
 def _belongs(fit: Fit, one: list[int], other: list[int], likeness: float) -> bool:
     """Whether `one` depends on `other` as an independent transmitter would not."""
-    part, whole = (_any(fit.on[:, group]) for group in (one, other))
+    part, whole = (fit.any_on(group) for group in (one, other))
     shared_edges = _chance_of_edges(part, np.diff(whole), 0.5)
     # Radios on a common slot grid share their edges too, but each is on regardless of the other.
     if (likeness > ALIKE and shared_edges < 0.05) or (shared_edges < 1e-4 and _depend(part, whole)):

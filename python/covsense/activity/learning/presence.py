@@ -33,7 +33,7 @@ def presence_of(fit: Fit, groups: list[list[int]]) -> tuple[Array, Array]:
         gains *= fit.measured / (floor + gains @ rows) @ rows.T / sums
     powers = gains * sums
     own = np.array([powers[:, group].sum(axis=1) for group in groups])
-    while_on = (each[fit.on[:, group].any(axis=1)] for each, group in zip(own, groups, strict=True))
+    while_on = (each[fit.any_on(group)] for each, group in zip(own, groups, strict=True))
     full = np.array([np.quantile(each, 0.75) if each.any() else np.inf for each in while_on])
     unclaimed = fit.measured.sum(axis=1) - floor.sum(axis=1) - powers.sum(axis=1)
     return own / full[:, None], np.maximum(unclaimed, 0) / np.median(full)

@@ -35,7 +35,7 @@ def _joined(groups: list[list[int]], some: list[list[int]]) -> list[list[int]]:
 
 def _is_sliver(fit: Fit, group: list[int], mover: list[int]) -> bool:
     """Whether it is what is left of hops that a slot's edge cuts: weak, and only among them."""
-    own, sending = (fit.on[:, each].any(axis=1) for each in (group, mover))
+    own, sending = fit.any_on(group), fit.any_on(mover)
     weak, strong = (fit.rows[1:][each].sum(axis=1) for each in (group, mover))
     nested = np.convolve(sending, np.ones(3), "same")[own].all()
     return bool(
