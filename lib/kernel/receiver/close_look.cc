@@ -97,7 +97,7 @@ close_look::close_look(const sample_history& samples,
 std::optional<bool>
 close_look::is_wide(span peak, const cells& expected, float floor, float least) const
 {
-    if (!resolves_lines())
+    if (d_size == 0)
         return {};
     const float bin = peak.centre(), half = std::max(2.f, peak.width() / 2.f - 1);
     const auto around = [&](float from, float to) {
