@@ -121,6 +121,8 @@ constexpr double longest_keying = 0.02;
 constexpr float pause_share = 1.f / 16;
 //! Times its longest pulse, if on from the start. Idle LTE sends one symbol in four.
 constexpr float standing_pause = 4;
+//! Frames, until it has paused often. LTE's three symbols fill 13 at 30.72 MS/s.
+constexpr int longest_idling = 14;
 //! Times their widths, between two pieces of one pulse. ADS-B's in the captures reach 6.
 constexpr int ragged_gap = 12;
 //! The share of its mean power under which a constant envelope has paused, and not faded.

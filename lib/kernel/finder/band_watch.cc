@@ -132,6 +132,8 @@ void band_watch::replay()
     d_finder.restart(from - 1, d_run_start, d_run_from <= d_band_from);
     d_rise = { from, 0 };
     d_last_calm = d_next;
+    d_last_strong = INT32_MIN;
+    d_calm_power = HUGE_VALF;
     search_margin(from - 1, from);
     for (std::int64_t t = from; t < d_next; ++t)
         analyse(t);
@@ -157,6 +159,9 @@ void band_watch::analyse(std::int64_t frame)
         d_steady_from = frame;
     d_receiver.whiten(d_frames[frame].data(), d_whitened.data());
     d_finder.add(d_whitened, d_offsets[frame % d_offsets.size()]);
+    for (const track& each : d_finder.tracks())
+        if (each.last == frame && each.power() * each.strength > d_grid.bins)
+            d_last_strong = frame;
     // The survey has learned from these frames already, unless the floor has moved since.
     const int spacing = batch_frames * (d_receiver.settled() ? settled_batches : 1);
     if ((frame + 1) % spacing == 0 &&
@@ -226,8 +231,6 @@ void band_watch::publish(std::vector<event>& out)
             d_book.withdraw(each.ids.back(), each.ids[0], out);
         if (each.last != d_next - 1)
             continue;
-        if (each.power() * each.strength > d_grid.bins)
-            d_last_strong = each.last;
         // What was not in the frame before lies towards this one's end.
         if (d_finder.evident(each))
             d_last_busy =

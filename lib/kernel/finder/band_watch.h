@@ -121,6 +121,7 @@ private:
     std::int64_t d_last_busy = INT64_MIN;
     std::int64_t d_last_strong = INT32_MIN; //!< a frame
     std::int64_t d_last_calm = INT32_MIN;   //!< the last batch with no strong signal
+    float d_calm_power = HUGE_VALF; //!< the most noise since there was none, if known
     double d_noise_sum = 0, d_noise_frames = 0;
     cells d_whitened;
     //! The frame that reaches back past the first sample, less the offset as it was then.

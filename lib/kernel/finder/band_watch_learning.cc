@@ -43,11 +43,13 @@ void band_watch::survey()
     }
 }
 
-//! An AGC raises the floor again as a strong signal ends, if that lasted long
-//! enough to lower it.
+//! An AGC raises the floor again as a strong signal ends, if that lasted long enough to
+//! lower it, but no higher than it was when there was none.
 void band_watch::expect_recovery()
 {
     const auto frame = d_frames[d_current];
+    const bool calm = d_current - std::max(d_last_strong, d_band_from) > 2 * batch_frames;
+    d_calm_power = std::max(calm ? 0 : d_calm_power, d_receiver.power());
     for (const track& each : d_finder.tracks()) {
         const float strength = each.power() * each.strength / d_grid.bins;
         if (strength <= 2 || each.sums.frames < review_frames ||
@@ -57,7 +59,11 @@ void band_watch::expect_recovery()
             simd::dot_over(each.band, d_receiver.unit().data(), each.profile.data()) *
             d_receiver.power() * d_grid.bins;
         if (usual > 4 * simd::sum_over(each.band, frame.data()))
-            d_receiver.allow_rise(std::min(strength, agc_range), 2 * review_frames);
+            d_receiver.allow_rise(
+                std::min({ strength,
+                           agc_range,
+                           gain_flutter * d_calm_power / d_receiver.power() }),
+                2 * review_frames);
     }
 }
 

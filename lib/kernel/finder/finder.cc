@@ -49,7 +49,8 @@ void finder::add(const cells& whitened, offset_state offset)
             d_next_serial = each.serial + 1;
             each.unmeasured = floor_unknown_under(each);
         }
-        if (each.unmeasured && each.last == latest && each.length() <= review_frames &&
+        if (each.unmeasured && each.last == latest && each.length() < compared &&
+            each.sums.frames <= each.shaped_at + 1 &&
             each.band.width() > 2 * d_grid.line_width())
             each.unmeasured = !d_kin.was_emptier(each, d_revised);
         relate_to_start(each);

@@ -56,14 +56,17 @@ bool finder::is_keyed(const track& signal) const
 //! covered.
 bool finder::may_be_noise(const track& signal) const
 {
+    const bool wide = signal.sums.frames >= review_frames &&
+                      signal.main_width > d_grid.line_width() * 0.7f &&
+                      signal.power() > 1.5f * d_receiver.measurable();
+    const bool line = !wide && d_receiver.may_be_line(signal.band, signal.power());
     if (!signal.standing)
         return !signal.vetted && signal.unmeasured &&
                signal.longest_pause <= signal.blur() &&
                (signal.active() || signal.on_at_end ||
                 (signal.length() > 2 * review_frames &&
                  signal.main_width < d_grid.blur)) &&
-               (signal.level < agc_range ||
-                d_receiver.may_be_line(signal.band, signal.power()));
+               (signal.level < agc_range || line);
     // A spur was there for the survey, and does not end.
     if (!d_surveyed_run || signal.modulated ||
         (!signal.active() && !signal.on_at_end &&
@@ -74,11 +77,7 @@ bool finder::may_be_noise(const track& signal) const
     if (d_receiver.learns() &&
         signal.level < (d_receiver.surveyed_signal(signal.band) ? 0.3f : 1.5f))
         return true;
-    const bool wide = signal.sums.frames >= review_frames &&
-                      signal.main_width > d_grid.line_width() * 0.7f &&
-                      signal.power() > 1.5f * d_receiver.measurable();
-    return d_receiver.may_be_line(signal.band, signal.power()) && !wide &&
-           !is_keyed(signal) &&
+    return line && !is_keyed(signal) &&
            (!d_receiver.surveyed_wide(signal.band) ||
             signal.power() < measurable_line / 3);
 }

@@ -47,11 +47,12 @@ double kinship::pause_of(const track& each) const
         std::max<double>(pause_share * each.longest_pulse,
                          std::min<double>(pause_share * each.length(), each.pauses)) *
         d_grid.hop;
-    const double idle =
-        each.early
-            ? std::min<double>(standing_pause * (each.longest_pulse - 0.5) * d_grid.hop,
-                               longest / 4)
-            : 0;
+    const double idle = each.early
+                            ? std::min({ standing_pause * (each.longest_pulse - 0.5),
+                                         double(longest_idling + each.pauses),
+                                         d_grid.horizon() / 8. }) *
+                                  d_grid.hop
+                            : 0;
     return std::min(std::max({ keyed, lasting, idle }), longest);
 }
 
@@ -203,13 +204,16 @@ bool kinship::same_transmission(const track& a, const track& b)
 
 bool kinship::was_emptier(const track& each, std::int64_t since) const
 {
-    const cells before = powers_in(each.band, {}, since, each.first - 1).first;
-    if (before.size() == 0)
-        return false;
     const cells floor = d_receiver.floor();
-    return gain_flutter * before.minCoeff() <
-           (1 + each.level) * each.band.of(floor).sum() *
-               gamma_quantile(d_grid.dof(1, each.band.width()), -5) / 2;
+    const std::vector<span> parts = parts_of(each.band);
+    return std::any_of(parts.begin(), parts.end(), [&](span part) {
+        const cells before = powers_in(part, {}, since, each.first - 1).first;
+        const float level = std::min(each.level, part.of(each.profile).mean());
+        return before.size() > 0 &&
+               gain_flutter * before.minCoeff() <
+                   (1 + level) * part.of(floor).sum() *
+                       gamma_quantile(d_grid.dof(1, part.width()), -5) / 2;
+    });
 }
 
 int kinship::frames_absent(const track& part) const
@@ -227,6 +231,41 @@ int kinship::frames_absent(const track& part) const
     });
 }
 
+cells kinship::excess_in(span bins, std::int64_t since) const
+{
+    cells power = cells::Zero(bins.width());
+    int count = 0;
+    for (std::int64_t t = std::max({ std::int64_t(0), since, d_latest - 2 * compared });
+         t <= d_latest;
+         ++t)
+        if (d_frames.quality(t) != frame_quality::bad) {
+            const auto frame = d_frames[t];
+            power += bins.of(frame);
+            ++count;
+        }
+    const cells floor = d_receiver.floor();
+    return power / (count * bins.of(floor)) - 1;
+}
+
+bool kinship::rises_again(const track& weak, const track& strong) const
+{
+    const span both = weak.band.joined(strong.band);
+    const int smoothing = int(16 / d_grid.dof(weak.sums.frames, 1)) | 1;
+    const cells level =
+        smoothed(excess_in(both, weak.first), std::min(smoothing, (both.width() - 1) | 1))
+            .max(0);
+    for (const int side : { -1, 1 }) {
+        float valley = HUGE_VALF;
+        for (int f = side < 0 ? strong.band.low : strong.band.high - 1; both.holds(f);
+             f += side) {
+            valley = std::min(valley, level[f - both.low]);
+            if (weak.band.holds(f) && divides(valley, level[f - both.low]))
+                return true;
+        }
+    }
+    return false;
+}
+
 std::optional<int> kinship::divide(const track& whole) const
 {
     const span band = whole.band;
@@ -235,18 +274,7 @@ std::optional<int> kinship::divide(const track& whole) const
     // Enough bins that chance makes no valley.
     const int smoothing =
         std::max(band.width() / 128, int(16 / d_grid.dof(whole.sums.frames, 1))) | 1;
-    cells power = cells::Zero(band.width());
-    int count = 0;
-    for (std::int64_t t = std::max<std::int64_t>(0, d_latest - 2 * compared);
-         t <= d_latest;
-         ++t)
-        if (t >= whole.first && d_frames.quality(t) != frame_quality::bad) {
-            const auto frame = d_frames[t];
-            power += band.of(frame);
-            ++count;
-        }
-    const cells floor = d_receiver.floor();
-    power = power / (count * band.of(floor)) - 1;
+    const cells power = excess_in(band, whole.first);
     const cells level = smoothed(power, std::min(smoothing, (band.width() - 1) | 1));
     cells left = level, right = level;
     for (int k = 1; k < level.size(); ++k) {

@@ -23,6 +23,17 @@ inline bool during(const track& inner, const track& outer)
            (inner.last <= outer.last + slack(inner, outer) || outer.active());
 }
 
+//! A band cut into a few, since another sender may cover some of it.
+inline std::vector<span> parts_of(span band)
+{
+    const int count = std::clamp(band.width() / 32, 1, 4);
+    std::vector<span> parts;
+    for (int k = 0; k < count; ++k)
+        parts.push_back({ band.low + k * band.width() / count,
+                          band.low + (k + 1) * band.width() / count });
+    return parts;
+}
+
 //! Which tracks are pieces of one transmission, and which are ghosts of another.
 class kinship
 {
@@ -60,14 +71,18 @@ public:
     bool may_be_ghost(const track& child, const track& parent) const;
     //! The bin at which a standing track is two neighbours, if it is.
     std::optional<int> divide(const track& whole) const;
-    //! Whether its band has held far less, from this frame on, which the floor never
-    //! does.
+    //! Whether part of its band has held far less, from this frame on, which the floor
+    //! never does.
     bool was_emptier(const track& each, std::int64_t since) const;
     //! How many of a track's last frames held nothing in its own band.
     int frames_absent(const track& part) const;
 
 private:
     bool adjoin(const track& a, const track& b) const;
+    //! The mean over the floor in each bin, from this frame on, or over the latest.
+    cells excess_in(span bins, std::int64_t since) const;
+    //! Whether part of a track lies beyond a valley, as no skirt of the stronger does.
+    bool rises_again(const track& weak, const track& strong) const;
 
     // kinship_drift.cc
     std::optional<float>

@@ -73,10 +73,7 @@ bool kinship::switches_with(const track& child, const track& parent) const
         parent.last < child.first)
         return false;
     const int doubt = 1 + int(std::min<float>(instant, child.blur()));
-    const int parts = std::clamp(band.width() / 32, 1, 4);
-    for (int k = 0; k < parts; ++k) {
-        const span part{ band.low + k * band.width() / parts,
-                         band.low + (k + 1) * band.width() / parts };
+    for (const span part : parts_of(band)) {
         const auto before = foot_of_step(part, child.first, doubt, true),
                    after = before ? foot_of_step(part, child.last, doubt, false) : before;
         if (after && quantile_of(powers_in(part, {}, child.first, child.last).first,
@@ -177,12 +174,12 @@ bool kinship::in_skirts(const track& child, const track& parent) const
             3 * parent.band.width() + bins.width() / 2 &&
         has_twin(child, parent, parent.carrier().value_or(parent.main.centre()));
     const bool alongside =
-        !(child.standing && child.active() && child.main.shared(parent.band) <= 0 &&
-          child.level > 4 * skirt_margin * skirt) &&
         bins.shared(parent.band) >= -1 &&
         bins.width() < 4 * parent.band.width() + 2 * d_grid.line_width();
-    return lobe || (alongside && adjoin(child, parent)) ||
-           (gap <= 0 && child.level < 2 * skirt);
+    // Neighbours that were on from the start are found as one, even across a stronger.
+    return lobe || (((alongside && adjoin(child, parent)) ||
+                     (gap <= 0 && child.level < 2 * skirt)) &&
+                    !(child.standing && child.active() && rises_again(child, parent)));
 }
 
 bool kinship::may_be_ghost(const track& child, const track& parent) const
@@ -229,7 +226,10 @@ bool kinship::looks_like_ghost(const track& child, const track& parent) const
     // But a sliver at a band's edge is where that signal has drifted to.
     const bool sliver = child.band.width() <= d_grid.line_width() &&
                         child.band.widened(d_grid.line_width()).shared(parent.band) > 0;
-    if (by_itself && child.sums.frames > compared && !both_stop && !sliver)
+    const bool proven = by_itself ? child.sums.frames > compared
+                                  : child.standing && child.level >= 1.5f &&
+                                        child.sums.frames > 2 * compared + review_frames;
+    if (proven && !both_stop && !sliver)
         return false;
     // In or across the band of a keyed signal, there is no telling it from the keying.
     const bool within = child.band.shared(parent.band) > 0 &&

@@ -199,6 +199,9 @@ void track::reshape()
                     break;
                 if (ceiling < 0)
                     break;
+            } else if (standing) {
+                // What covers these did not come with an onset, so is no splatter of one.
+                ceiling *= std::pow((1.f + distance) / (1 + distance + width), 2.f);
             }
             part.of(skirt) = part.of(skirt).max(ceiling);
             footprint = footprint.joined(part);
@@ -282,7 +285,11 @@ void track::merge(const track& other)
 {
     const track& earlier = other.first < first ? other : *this;
     const track& later = other.first < first ? *this : other;
-    const std::int64_t pause = later.first - earlier.last - 1;
+    // It has not been seen to pause while something else hid it.
+    const std::int64_t gap = later.first - earlier.last - 1,
+                       hidden =
+                           std::max<std::int64_t>(0, earlier.unseen - later.length()),
+                       pause = gap > 0 ? std::max<std::int64_t>(0, gap - hidden) : gap;
     const int frames = int(std::min<std::int64_t>(
         sums.frames + other.sums.frames,
         std::max<std::int64_t>(std::max(last, other.last) - earlier.first + 1,

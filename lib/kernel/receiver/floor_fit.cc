@@ -27,16 +27,54 @@ cells chance_db(const cells& frames, float dof, float z)
     return levels;
 }
 
-//! Whether a run rises by more than \p needed, beyond what a tilt gives, from both its
-//! ends. A passband's edge makes one end of a tilt steep too.
-bool rises_steeply(const cells& rise, const cells& needed, span run)
+//! The dB for each bin that a tilt may add inward from the \p edge of a hump. A tilt, or
+//! a passband's dome, goes on falling over the bins \p beyond.
+float tilt_from(const cells& level, int edge, span beyond)
 {
-    const int bins = int(rise.size());
-    const cells spare = run.of(rise) - run.of(needed);
+    const int bins = int(level.size());
+    const float steepest = steepest_tilt_db / bins;
+    beyond = beyond.within({ 0, bins });
+    if (beyond.width() < bins / 16)
+        return steepest;
+    const float fall = std::max(0.f, level[edge] - beyond.of(level).minCoeff());
+    return std::min(steepest, 2 * fall / beyond.width());
+}
+
+//! Whether a run has more to \p spare than a tilt gives, from both its ends. A passband's
+//! edge makes one end of a tilt steep too.
+bool rises_steeply(const cells& level, const cells& spare, span run)
+{
+    const span around = run.widened(run.width() / 2);
     const cells tilt =
-        cells::LinSpaced(run.width(), 0, run.width() - 1) * (steepest_tilt_db / bins);
+        cells::LinSpaced(run.width(), 0, run.width() - 1) *
+        std::max(tilt_from(level, run.low, { around.low, run.low }),
+                 tilt_from(level, run.high - 1, { run.high, around.high }));
     return (run.low == 0 || (spare > tilt).any()) &&
-           (run.high == bins || (spare > tilt.reverse()).any()) && (spare > 0).any();
+           (run.high == level.size() || (spare > tilt.reverse()).any()) &&
+           (spare > 0).any();
+}
+
+//! Each band's usual level, from a row of \p levels for each frame.
+Eigen::ArrayXXf shape_of(const Eigen::ArrayXXf& levels)
+{
+    Eigen::ArrayXXf shape(1, levels.cols());
+    for (int b = 0; b < levels.cols(); ++b)
+        shape(0, b) = std::max(1e-37f, quantile_of(cells(levels.col(b)), 0.3f));
+    return shape;
+}
+
+//! Each band's lowest level in any frame, but for what the gain may have taken. The gain
+//! moves all of a passband, which is more than half of the bands.
+cells lowest_levels(const Eigen::ArrayXXf& levels)
+{
+    const Eigen::ArrayXXf shape = shape_of(levels);
+    cells lowest = cells::Constant(levels.cols(), HUGE_VALF);
+    for (int t = 0; t < levels.rows(); ++t) {
+        const float gain =
+            quantile_of(cells(levels.row(t) / shape), 1.9f * narrowest_passband);
+        lowest = lowest.min(levels.row(t).transpose() / std::clamp(gain, 1e-30f, 1.f));
+    }
+    return lowest;
 }
 
 /*!
@@ -48,9 +86,7 @@ std::vector<int> undimmed_frames(const Eigen::ArrayXXf& levels)
     constexpr int recovery = 64;
     const int count = int(levels.rows());
     cells crest(count), floor(count);
-    Eigen::ArrayXXf shape(1, levels.cols());
-    for (int b = 0; b < levels.cols(); ++b)
-        shape(0, b) = std::max(1e-37f, quantile_of(cells(levels.col(b)), 0.3f));
+    const Eigen::ArrayXXf shape = shape_of(levels);
     for (int t = 0; t < count; ++t) {
         crest[t] = levels.row(t).mean() /
                    std::max(1e-37f, quantile_of(cells(levels.row(t)), 0.7f));
@@ -117,6 +153,7 @@ mean_spectrum quiet_mean(const frame_ring& frames,
     const int count = int(calm.size());
     const Eigen::ArrayXXf levels = all(calm, Eigen::seqN(0, bands));
 
+    const cells glimpses = lowest_levels(levels);
     Eigen::ArrayXXf kept = Eigen::ArrayXXf::Ones(bands, count);
     for (int b = 0; b < bands; ++b) {
         std::vector<cells> means;
@@ -135,6 +172,10 @@ mean_spectrum quiet_mean(const frame_ring& frames,
                                  gamma_quantile(grid.dof(length, width),
                                                 z - 2 / std::sqrt(rank + 1.f)));
         }
+        // Noise never falls so far, so one gap in a signal is enough.
+        if (floor * gamma_quantile(grid.dof(1, width), -unlikely) >
+            capture_ratio * glimpses[b])
+            floor = glimpses[b];
         int length = 1;
         for (const cells& mean : means) {
             const float ceiling =
@@ -204,7 +245,7 @@ floor_fit fit_floor(const mean_spectrum& spectrum,
             // What is left under a signal that was taken away is that signal's foot.
             const bool is_foot = 2 * run.of(fit.covered).count() > run.width() &&
                                  (run.of(rise) > run.of(shortfall) + ripple / 3).any();
-            if (!is_foot && !rises_steeply(rise, needed, run))
+            if (!is_foot && !rises_steeply(level, run.of(rise) - run.of(needed), run))
                 return;
             run.of(left) = (run.of(base) + run.of(shortfall) * 0.7f)
                                .unaryExpr(&from_db)

@@ -121,8 +121,11 @@ void receiver_model::learn(const mean_spectrum& quiet)
                          : 0;
     if (learns()) {
         if (d_unsettled > 0 && quiet.frames.maxCoeff() >= batch_frames / 2) {
-            const cells ratio = (quiet.frames >= batch_frames / 2 && d_spurs == 0)
-                                    .select(quiet.power / d_floor, HUGE_VALF);
+            cells ratio = (quiet.frames >= batch_frames / 2 && d_spurs == 0)
+                              .select(quiet.power / d_floor, HUGE_VALF);
+            // Taking out an offset that has jumped leaves a notch, which is not the
+            // floor's.
+            ratio.segment(d_grid.dc() - 1, 3) = HUGE_VALF;
             const float typical =
                 quantile_of(cells(ratio.isFinite().select(ratio, 1)), 0.5f);
             const cells change =
