@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "../../lib/kernel/simd/order.h"
 #include "samples.h"
 
 #include <gnuradio/covsense/kernel/accumulator.h>
@@ -13,6 +14,8 @@
 #include <gnuradio/covsense/kernel/welch.h>
 
 #include <boost/test/unit_test.hpp>
+
+#include <random>
 
 using namespace gr::covsense::kernel;
 using cfloat = std::complex<float>;
@@ -58,6 +61,28 @@ samples eventful(int channels, std::int64_t window, bool real = false)
 }
 
 } // namespace
+
+BOOST_AUTO_TEST_CASE(the_nth_smallest_is_that_of_a_sort)
+{
+    const float awkward[] = { 0.f, -0.f, 1, 1, -1, 1e-42f, 3e38f, HUGE_VALF, -HUGE_VALF };
+    on_every_target([&] {
+        std::mt19937 random(1);
+        std::normal_distribution<float> normal;
+        for (int count = 1; count < 70; ++count) {
+            std::vector<float> values(count);
+            for (float& each : values)
+                each = random() % 4 < unsigned(count % 5)
+                           ? awkward[random() % std::size(awkward)]
+                           : std::sinh(20 * normal(random));
+            std::vector<float> sorted = values;
+            std::sort(sorted.begin(), sorted.end());
+            values.insert(values.begin() + random() % count, count % 2, NAN);
+            for (int rank = 0; rank < count; ++rank)
+                BOOST_REQUIRE(simd::nth_smallest(values.data(), values.size(), rank) ==
+                              sorted[rank]);
+        }
+    });
+}
 
 BOOST_AUTO_TEST_CASE(covariances_match_their_definition)
 {

@@ -232,11 +232,10 @@ void band_watch::publish(std::vector<event>& out)
         if (each.last != d_next - 1)
             continue;
         // What was not in the frame before lies towards this one's end.
-        if (d_finder.evident(each))
-            d_last_busy =
-                std::max(d_last_busy,
-                         d_grid.origin + each.last * d_grid.hop +
-                             (each.pulse_first == each.last ? d_grid.length / 2 : 0));
+        const std::int64_t busy = d_grid.origin + each.last * d_grid.hop +
+                                  (each.pulse_first == each.last ? d_grid.length / 2 : 0);
+        if (busy > d_last_busy && d_finder.evident(each))
+            d_last_busy = busy;
         if (!each.ids.empty() || !d_finder.credible(each))
             continue;
         // What is near another waits for a review, which may join them.

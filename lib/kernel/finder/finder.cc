@@ -23,8 +23,7 @@ finder::finder(const frame_grid& grid,
 void finder::restart(std::int64_t frame, std::int64_t start, bool surveyed)
 {
     d_surveyed_run = surveyed;
-    for (const track& each : tracks())
-        d_kin.forget(each);
+    d_kin.restart();
     d_tracker.restart(frame);
     d_past.clear();
     std::fill(d_offsets.begin(), d_offsets.end(), offset_state::steady);
@@ -133,8 +132,8 @@ void finder::mask(std::int64_t frame, cells& weights) const
                 simd::fill(each.footprint.widened(1).within({ 0, d_grid.bins }),
                            0,
                            weights.data());
-                if (each.has_ghosts)
-                    weights = each.haunted.select(0, weights);
+                for (const span bins : each.haunts)
+                    simd::fill(bins, 0, weights.data());
             }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../receiver/receiver_model.h"
+#include "band_powers.h"
 #include "track.h"
 
 #include <map>
@@ -43,7 +44,11 @@ public:
             const frame_ring& frames,
             const sample_history* samples,
             const receiver_model& receiver)
-        : d_grid(grid), d_frames(frames), d_samples(samples), d_receiver(receiver)
+        : d_grid(grid),
+          d_frames(frames),
+          d_samples(samples),
+          d_receiver(receiver),
+          d_powers(frames)
     {
     }
 
@@ -55,6 +60,11 @@ public:
     }
     void set_latest(std::int64_t frame) { d_latest = frame; }
     void forget(const track& gone);
+    void restart()
+    {
+        d_independent.clear();
+        d_powers.clear();
+    }
 
     //! The longest pause, in samples, after which it is still the same transmission.
     double pause_of(const track& each) const;
@@ -119,6 +129,7 @@ private:
     const frame_ring& d_frames;
     const sample_history* const d_samples;
     const receiver_model& d_receiver;
+    mutable band_powers d_powers;
     std::optional<double> d_hold, d_rate;
     std::int64_t d_latest = 0;
     //! For pairs of serials, the frames that they shared when last found independent.

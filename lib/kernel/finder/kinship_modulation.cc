@@ -30,21 +30,11 @@ float significant_correlation(const cells& a, const cells& b)
 std::pair<cells, cells>
 kinship::powers_in(span a, span b, std::int64_t first, std::int64_t last, int most) const
 {
-    a = a.within({ 0, d_grid.bins });
-    b = b.within({ 0, d_grid.bins });
     last = std::min(last, d_latest);
     first = std::max(
         { first, std::int64_t(0), last - most, d_latest - d_frames.capacity() + 1 });
-    cells x(std::max<std::int64_t>(0, last - first + 1)), y(x.size());
-    int count = 0;
-    for (std::int64_t t = first; t <= last; ++t)
-        if (d_frames.quality(t) != frame_quality::bad) {
-            x[count] = simd::sum_over(a, d_frames[t].data());
-            y[count++] = simd::sum_over(b, d_frames[t].data());
-        }
-    x.conservativeResize(count);
-    y.conservativeResize(count);
-    return { std::move(x), std::move(y) };
+    return { d_powers.of(a.within({ 0, d_grid.bins }), first, last),
+             d_powers.of(b.within({ 0, d_grid.bins }), first, last) };
 }
 
 float kinship::correlation(span a, span b, std::int64_t first, std::int64_t last) const

@@ -24,6 +24,14 @@ struct presence {
     //! Nats for each independent value, from its excess over the noise.
     float operator()(float excess) const { return slope * (excess - threshold); }
 
+    //! Whether \p seen speaks for such a signal, as far as that is known without a
+    //! logarithm: the threshold is under the geometric mean of the two levels.
+    static bool is_plain(float seen, float excess, float range)
+    {
+        const float on = 1 + std::max(excess, 1e-3f);
+        return seen > 0 && (1 + seen) * (1 + seen) > on * std::max(1.f, on / range);
+    }
+
     float slope, threshold;
 };
 

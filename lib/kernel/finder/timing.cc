@@ -132,14 +132,7 @@ with_weak_parts(std::vector<span> strong, const std::vector<span>& weak, int rin
         if (kept.width() > ringing)
             strong.push_back(kept);
     }
-    std::sort(strong.begin(), strong.end(), [](span a, span b) { return a.low < b.low; });
-    std::vector<span> joined;
-    for (const span each : strong)
-        if (!joined.empty() && each.low <= joined.back().high)
-            joined.back() = joined.back().joined(each);
-        else
-            joined.push_back(each);
-    return joined;
+    return united(std::move(strong));
 }
 
 } // namespace

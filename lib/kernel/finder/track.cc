@@ -56,7 +56,6 @@ track::track(const frame_grid& grid, span band, std::int64_t first)
       pending(grid.bins),
       profile(cells::Zero(grid.bins)),
       skirt(profile),
-      haunted(decltype(haunted)::Zero(grid.bins)),
       pulse_first(first)
 {
 }
@@ -79,8 +78,9 @@ track::observe(std::int64_t frame, float bins, float mean, float noise, float ma
 {
     now = mean;
     const bool doubted = absence >= probable;
-    absence -= grid.dof(1, bins) / grid.smear *
-               presence(level * strength / noise, time_range)((mean - margin) / noise);
+    const float usual = level * strength / noise, seen = (mean - margin) / noise;
+    if (absence > 0 || !presence::is_plain(seen, usual, time_range))
+        absence -= grid.dof(1, bins) / grid.smear * presence(usual, time_range)(seen);
     const bool on = absence <= 0;
     tally* const into = on ? &sums : active() ? &pending : nullptr;
     if (into)
@@ -115,11 +115,12 @@ void track::expect(std::int64_t frame, float mean)
     const float most = 1 + std::max(now, before),
                 least = standing && onset ? most : 1 + std::min(now, before);
     const bool edge = (onset && !standing) ||
-                      most > 2 * least * gamma_quantile(grid.dof(1, band.width()), 3);
+                      (most > 2 * least &&
+                       most > 2 * least * gamma_quantile(grid.dof(1, band.width()), 3));
     // An edge in mid frame spreads this share of a bin's power, over the distance
     // squared.
     click = edge ? skirt_margin * most * (frame == first ? 0.3f : 0.067f) : 0;
-    spilt = edge || has_ghosts ? reach : footprint;
+    spilt = edge || !haunts.empty() ? reach : footprint;
     before = now;
     expected_at_hand = true;
 }
@@ -179,8 +180,8 @@ void track::reshape()
     // Skirts fall away from the band, so a neighbour, which rises again, is no part of
     // them.
     simd::fill(reach, 0, skirt.data());
-    if (has_ghosts)
-        skirt = haunted.select(profile.max(0), 0);
+    for (const span bins : haunts)
+        bins.of(skirt) = bins.of(profile).max(0);
     band.of(skirt) = 0;
     footprint = band;
     for (const int side : { -1, 1 }) {
@@ -333,8 +334,8 @@ void track::merge(const track& other)
     absence = std::min(absence, other.absence);
     clipped |= other.clipped;
     modulated |= other.modulated;
-    haunted = haunted || other.haunted;
-    has_ghosts |= other.has_ghosts;
+    for (const span bins : other.haunts)
+        haunt(bins);
     ids.insert(ids.end(), other.ids.begin(), other.ids.end());
     std::sort(ids.begin(), ids.end());
     band = both;
@@ -349,6 +350,13 @@ void track::merge(const track& other)
     strongest = std::max(level, peak / band.width());
 }
 
+void track::haunt(span bins)
+{
+    if (bins.width() > 0)
+        haunts.push_back(bins);
+    haunts = united(std::move(haunts));
+}
+
 void track::adopt(const track& ghost)
 {
     ids.insert(ids.end(), ghost.ids.begin(), ghost.ids.end());
@@ -356,14 +364,12 @@ void track::adopt(const track& ghost)
     if (!ghost.active() || ghost.sums.frames < review_frames)
         return;
     const span bins = ghost.footprint;
-    const auto outside =
-        cells::LinSpaced(grid.bins, 0, grid.bins - 1)
-            .unaryExpr([&](float f) { return bins.holds(f) && !band.holds(f); })
-            .eval();
-    sums.excess = outside.select((skirt + ghost.profile) * sums.frames, sums.excess);
-    sums.seen = outside.select(sums.frames, sums.seen);
-    haunted = haunted || outside;
-    has_ghosts = true;
+    for (const span side :
+         { bins.within({ 0, band.low }), bins.within({ band.high, grid.bins }) }) {
+        side.of(sums.excess) = (side.of(skirt) + side.of(ghost.profile)) * sums.frames;
+        side.of(sums.seen) = sums.frames;
+        haunt(side);
+    }
     reach = reach.joined(bins);
     reshape();
 }

@@ -76,10 +76,9 @@ struct track {
     span spilt;     //!< outside which it leaks nothing in the latest frame
     std::int64_t first, last;
     tally sums, pending;
-    cells profile; //!< the mean excess in each bin
-    cells skirt;   //!< that outside the band, as far as it is the track's own
-    flags haunted; //!< bins of its ghosts
-    bool has_ghosts = false;
+    cells profile;            //!< the mean excess in each bin
+    cells skirt;              //!< that outside the band, as far as it is the track's own
+    std::vector<span> haunts; //!< the bins of its ghosts, in order and apart
 
     float level = 0;               //!< the profile's mean over the band
     float strength = 1;            //!< its recent level, as a multiple of that
@@ -117,6 +116,8 @@ struct track {
     std::vector<std::uint64_t> ids; //!< under which it has been announced
 
 private:
+    void haunt(span bins);
+
     float d_blur = 0;
 };
 

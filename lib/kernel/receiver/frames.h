@@ -3,6 +3,7 @@
 
 #include "../constants.h"
 #include "../simd/cells.h"
+#include "../simd/order.h"
 #include "../simd/tracks.h"
 #include "../types.h"
 
@@ -25,6 +26,19 @@ void each_run(const Mask& inside, Visit visit)
         if (high > low)
             visit(span{ low, high });
     }
+}
+
+//! In order, with those that touch made one.
+inline std::vector<span> united(std::vector<span> runs)
+{
+    std::sort(runs.begin(), runs.end(), [](span a, span b) { return a.low < b.low; });
+    std::vector<span> apart;
+    for (const span each : runs)
+        if (!apart.empty() && each.low <= apart.back().high)
+            apart.back() = apart.back().joined(each);
+        else
+            apart.push_back(each);
+    return apart;
 }
 
 //! The samples [start, stop).
@@ -159,11 +173,10 @@ private:
 
 //! The value that this share of \p values lies under.
 template <class Values>
-float quantile_of(Values values, float share)
+float quantile_of(const Values& values, float share)
 {
-    const auto nth = values.begin() + int(share * (values.size() - 1) + 0.5f);
-    std::nth_element(values.begin(), nth, values.end());
-    return *nth;
+    const int count = int(values.size());
+    return simd::nth_smallest(values.data(), count, int(share * (count - 1) + 0.5f));
 }
 
 //! One value for each of the parts of the band whose median is the gain.

@@ -137,11 +137,14 @@ void receiver_model::learn(const mean_spectrum& quiet)
         for (const int width : { d_grid.line_width(),
                                  d_grid.bins_in(1. / 32, 3),
                                  d_grid.bins_in(1. / 8, 3) }) {
+            const float low = gamma_quantile(d_grid.dof(batch_frames / 2, width), -5) /
+                              std::sqrt(gain_flutter);
+            if (smoothed((quiet.power - low * noise) * quiet.frames, width).minCoeff() >=
+                0)
+                continue;
             const cells frames = smoothed(quiet.frames, width);
             const cells seen = smoothed(quiet.power * quiet.frames, width) /
                                smoothed(noise * quiet.frames, width).max(1e-37f);
-            const float low = gamma_quantile(d_grid.dof(batch_frames / 2, width), -5) /
-                              std::sqrt(gain_flutter);
             const auto sunk = (frames >= batch_frames / 2 && seen < low &&
                                quiet.frames >= batch_frames / 2)
                                   .eval();

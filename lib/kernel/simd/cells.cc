@@ -24,8 +24,6 @@ static HWY_INLINE void load_pairs(const void* pairs, vec& even, vec& odd)
     odd = hn::ConcatOdd(d, high, low);
 }
 
-static HWY_INLINE float max_of(vec v) { return hn::GetLane(hn::MaxOfLanes(d, v)); }
-
 run_power measure_run(const std::complex<float>* x, int count, std::complex<float> offset)
 {
     vec sum_re = hn::Zero(d), sum_im = sum_re, energy = sum_re, peak = sum_re, re, im;
@@ -72,24 +70,6 @@ float mix_cells(
                 beside += k < from || k >= to ? x[k] : 0;
     }
     return sum_of(sum) + beside;
-}
-
-portion portion_above(const float* x, int count, float limit)
-{
-    vec counts = hn::Zero(d), sums = counts;
-    int i = 0;
-    for (; i + lanes <= count; i += lanes) {
-        const vec value = hn::LoadU(d, x + i);
-        const auto above = hn::Gt(value, hn::Set(d, limit));
-        counts = hn::Add(counts, hn::IfThenElseZero(above, hn::Set(d, 1)));
-        sums = hn::Add(sums, hn::IfThenElseZero(above, value));
-    }
-    portion found{ sum_of(counts), sum_of(sums) };
-    for (; i < count; ++i) {
-        found.count += x[i] > limit;
-        found.sum += (x[i] > limit) * x[i];
-    }
-    return found;
 }
 
 void copy(const float* x, int count, float* out)
@@ -200,28 +180,6 @@ void run_peaks(const float* x, int count, float* work, float* peaks)
     }
 }
 
-void sort_sixteen(float* values)
-{
-    alignas(64) float given[16], ranks[16];
-    std::copy_n(values, 16, given);
-    for (int j = 0; j < 16; j += lanes) {
-        const vec own = hn::Load(d, given + j), index = hn::Iota(d, j);
-        vec below = hn::Zero(d);
-        UNROLLED for (int i = 0; i < 16; ++i)
-        {
-            const vec other = hn::Set(d, given[i]);
-            const auto earlier =
-                hn::And(hn::Eq(other, own), hn::Lt(hn::Set(d, i), index));
-            below = hn::Add(
-                below,
-                hn::IfThenElseZero(hn::Or(hn::Lt(other, own), earlier), hn::Set(d, 1)));
-        }
-        hn::Store(below, d, ranks + j);
-    }
-    for (int i = 0; i < 16; ++i)
-        values[int(ranks[i])] = given[i];
-}
-
 void add_weighted(const float* HWY_RESTRICT x,
                   const float* HWY_RESTRICT weights,
                   int count,
@@ -252,13 +210,11 @@ namespace gr::covsense::kernel::simd {
 HWY_EXPORT(measure_run);
 HWY_EXPORT(mix_powers);
 HWY_EXPORT(mix_cells);
-HWY_EXPORT(portion_above);
 HWY_EXPORT(copy);
 HWY_EXPORT(largest_difference);
 HWY_EXPORT(scale_cells);
 HWY_EXPORT(band_sums);
 HWY_EXPORT(run_peaks);
-HWY_EXPORT(sort_sixteen);
 HWY_EXPORT(add_weighted);
 HWY_EXPORT(add_pairs);
 
@@ -277,11 +233,6 @@ float mix_cells(
     const float* x, int count, int from, int to, float weight, bool keep, float* out)
 {
     return HWY_DYNAMIC_DISPATCH(mix_cells)(x, count, from, to, weight, keep, out);
-}
-
-portion portion_above(const float* x, int count, float limit)
-{
-    return HWY_DYNAMIC_DISPATCH(portion_above)(x, count, limit);
 }
 
 void copy(const float* x, int count, float* out)
@@ -319,8 +270,6 @@ void run_peaks(const float* x, int count, float* work, float* peaks)
 {
     HWY_DYNAMIC_DISPATCH(run_peaks)(x, count, work, peaks);
 }
-
-void sort_sixteen(float* values) { HWY_DYNAMIC_DISPATCH(sort_sixteen)(values); }
 
 void add_weighted(
     const float* x, const float* weights, int count, float* sums, float* counts)

@@ -22,13 +22,6 @@ void mix_powers(
 //! The largest x[i] - y[i].
 float largest_difference(const float* x, const float* y, int count);
 
-struct portion {
-    float count, sum;
-};
-
-//! Of the values over \p limit.
-portion portion_above(const float* x, int count, float limit);
-
 //! memcpy's "rep movsb" is several times slower at a frame's size on AMD processors.
 void copy(const float* x, int count, float* out);
 
@@ -54,9 +47,6 @@ void band_sums(const float* x,
                int width,
                float* sums,
                float* counts);
-
-//! By ranking, since so few mispredict a sort's branches.
-void sort_sixteen(float* values);
 
 /*!
  * The largest sum of 1, 2, 4, ... \p count adjacent powers, over runs that overlap by

@@ -20,6 +20,8 @@ constexpr int tile_height = lanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 
 static HWY_INLINE float sum_of(vec v) { return hn::GetLane(hn::SumOfLanes(d, v)); }
 
+static HWY_INLINE float max_of(vec v) { return hn::GetLane(hn::MaxOfLanes(d, v)); }
+
 //! Each lane gets the one below it, and the first the last.
 static HWY_INLINE vec rotate_up(vec v)
 {
