@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 import numpy as np
 from gnuradio import covsense, gr_unittest
-from gnuradio.covsense.simulation import noise, scene
+from gnuradio.covsense.simulation import emission, noise, scene
 from support import Run, assert_rate, tag
 
 X = scene("bursts")
@@ -36,6 +36,23 @@ class qa_detector(gr_unittest.TestCase):
         events = Run(X + 1, *chain, tags=tags, port="events").events
         self.assertEqual([each.get("tuning") for each in events], [None, 1e8, 1e8])
         self.assertAlmostEqual(events[0]["time"], 50.6144)
+
+    def test_a_large_offset_hides_no_standing_signal_beside_it(self):
+        rng, size = np.random.default_rng(0), 2**18
+        for centre, width, snr_db in (-0.05, 0.02, 3), (0.08, 0.1, 0), (0, 0.05, 6):
+            for offset in 0, 1, 5j:
+                x = noise(rng, size) + offset
+                x[: size // 2] += emission(rng, size // 2, centre, width, snr_db)
+                on = Run(x, covsense.covariance(1, 32), covsense.detector(32)).outputs[0]
+                self.assertGreater(on[:128].mean(), 0.97, (centre, offset))
+                self.assertLess(on[130:].mean(), 0.05, (centre, offset))
+
+    def test_a_carrier_that_comes_on_at_0_hz_is_not_taken_for_the_offset(self):
+        x = noise(np.random.default_rng(0), 2**18) + 0.5
+        x[2**16 :] += 1
+        on = Run(x, covsense.covariance(1, 32), covsense.detector(32)).outputs[0]
+        self.assertLess(on[:64].mean(), 0.05)
+        self.assertTrue(on[64:].all())
 
     def test_untagged_matrices_give_the_rate_asked(self):
         for channels, lags in ((4, 1), (1, 8)):

@@ -3,6 +3,7 @@
 
 #include "../covariance/averager.h"
 #include "../covariance/conditioner.h"
+#include "../covariance/offset_remover.h"
 #include "../finder/band_watch.h"
 #include "../finder/window_runs.h"
 #include "../receiver/quiet_windows.h"
@@ -101,6 +102,7 @@ private:
     const int d_report_lags;
     //! Matrices come averaged already.
     std::optional<averager> d_average;
+    std::optional<offset_remover> d_offset; //!< for matrices that still hold one
     std::int64_t d_averaged = 0;
     std::int64_t d_stale = 0; //!< matrices to come that still hold another band
     timeline d_stream;

@@ -61,6 +61,7 @@ struct frame_grid {
     bool real = false;
     //! Frames are transforms of samples, and not spectra of covariances, which keep DC.
     bool of_samples = true;
+    bool keeps_offset = false; //!< the DC offset shows as a line
     //! The first sample of frame 0.
     std::int64_t origin = 0;
 

@@ -234,9 +234,8 @@ bool receiver_model::accept_floor(const mean_spectrum& recent,
     cells left = recent.power - floor.max(d_floor);
     std::vector<steady_line> found;
     for (const span peak : fit.peaks)
-        if (const auto line = peak.shared(bins) > 0
-                                  ? line_in(recent.power, floor, peak, look)
-                                  : std::nullopt) {
+        if (const auto line = peak.shared(bins) > 0 ? line_in(recent, floor, peak, look)
+                                                    : std::nullopt) {
             found.push_back(*line);
             peak.widened(1).within({ 0, d_grid.bins }).of(left) = 0;
         }

@@ -113,7 +113,7 @@ private:
     //! The power of the widest spur at this bin.
     float widest_spur(float bin, const cells& floor, span bins) const;
     void survey_declared(const mean_spectrum& quiet);
-    std::optional<steady_line> line_in(const cells& power,
+    std::optional<steady_line> line_in(const mean_spectrum& seen,
                                        const cells& floor,
                                        span bins,
                                        const close_look* look) const;

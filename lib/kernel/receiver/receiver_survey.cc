@@ -21,6 +21,26 @@ cells upper_mean(const cells& values, int side)
     return upper;
 }
 
+//! Whether a peak of a covariance's spectrum has a flatter top than a tone's, which is
+//! nearly a Gaussian's with a standard deviation of 1 / 3.4 of the blur.
+bool is_blunt(const mean_spectrum& seen,
+              const cells& floor,
+              span bins,
+              const frame_grid& grid)
+{
+    int top = 0;
+    bins.of(seen.power - floor).maxCoeff(&top);
+    top += bins.low;
+    if (top == 0 || top == grid.bins - 1)
+        return false;
+    const Eigen::Array3f excess =
+        (seen.power - floor).segment<3>(top - 1).max(1e-3f * floor[top]);
+    const float curvature = std::log(excess[1] / excess[0] * excess[1] / excess[2]),
+                of_tone = std::pow(3.4f / grid.blur, 2.f),
+                error = std::sqrt(floor[top] / excess[1] / grid.dof(seen.frames[top], 1));
+    return curvature + 4 * error < 0.85f * of_tone;
+}
+
 } // namespace
 
 float receiver_model::widest_spur(float bin, const cells& floor, span bins) const
@@ -39,11 +59,12 @@ bool receiver_model::is_wider_than_a_spur(span bins, const close_look& look) con
         .value_or(false);
 }
 
-std::optional<steady_line> receiver_model::line_in(const cells& power,
+std::optional<steady_line> receiver_model::line_in(const mean_spectrum& seen,
                                                    const cells& floor,
                                                    span bins,
                                                    const close_look* look) const
 {
+    const cells& power = seen.power;
     const cells excess = (bins.of(power) - bins.of(floor)).max(0);
     const float sum = excess.sum();
     if (!(sum > 0))
@@ -51,14 +72,20 @@ std::optional<steady_line> receiver_model::line_in(const cells& power,
     const float bin =
         bins.low +
         (excess * cells::LinSpaced(bins.width(), 0, bins.width() - 1)).sum() / sum;
-    // Spectra of covariances keep the offset. A tilted floor's high end leaks round to
-    // its low.
-    const bool is_own = (!d_grid.of_samples && std::abs(bin - d_grid.dc()) < 1) ||
-                        ((bins.low == 0 || bins.high == d_grid.bins) &&
-                         sum < floor[bins.low == 0 ? d_grid.bins - 2 : 1]);
+    // A covariance's spectrum leaks, so a narrow filter's passband looks like a peak.
+    const bool is_filter =
+        !d_grid.of_samples &&
+        bins.of(power).maxCoeff() > from_db(frame_leakage_db) * power.minCoeff();
+    // A tilted floor's high end leaks round to its low.
+    const bool is_own =
+        ((d_grid.keeps_offset || is_filter) && std::abs(bin - d_grid.dc()) < 1) ||
+        ((bins.low == 0 || bins.high == d_grid.bins) &&
+         sum < floor[bins.low == 0 ? d_grid.bins - 2 : 1]);
     const float beneath = bins.of(floor).mean();
     const float least = widest_spur(bin, floor, bins);
     if (!is_own && (sum * (d_grid.real ? 2 : 1) > floor.sum() ||
+                    (!d_grid.of_samples && sum > std::max(least, floor.sum() / 8) &&
+                     is_blunt(seen, floor, bins, d_grid)) ||
                     (look && look->is_wide(bins, power, beneath, least)
                                  .value_or(bins.of(d_wide_peaks).any()))))
         return {};
@@ -151,13 +178,13 @@ void receiver_model::find_lines(const mean_spectrum& quiet,
     d_inferred = d_signals = fit.covered;
     // Among many spurs, a weak peak is likely one more, whatever its shape.
     d_measurable = 0;
-    const int tones =
-        look && look->resolves_lines()
-            ? std::count_if(
-                  fit.peaks.begin(),
-                  fit.peaks.end(),
-                  [&](span peak) { return line_in(quiet.power, d_floor, peak, look); })
-            : 0;
+    const int tones = look && look->resolves_lines()
+                          ? std::count_if(fit.peaks.begin(),
+                                          fit.peaks.end(),
+                                          [&](span peak) {
+                                              return line_in(quiet, d_floor, peak, look);
+                                          })
+                          : 0;
     d_measurable = measurable_line * std::clamp(tones / 2.f - 0.5f, 1.f, 4.f);
     each_run(fit.covered, [&](span run) {
         run.of(d_wide) =
@@ -168,7 +195,7 @@ void receiver_model::find_lines(const mean_spectrum& quiet,
             });
     });
     for (const span peak : fit.peaks)
-        if (const auto line = line_in(quiet.power, d_floor, peak, look); !line) {
+        if (const auto line = line_in(quiet, d_floor, peak, look); !line) {
             peak.of(wide_peaks) = peak.of(d_wide) = true;
         } else {
             peak.of(d_inferred) = peak.of(d_signals) = false;
