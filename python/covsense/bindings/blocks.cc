@@ -14,9 +14,9 @@ namespace {
 // PMT's own bindings make a Python object of every byte.
 void publish_bytes(gr::basic_block& block,
                    const pmt::pmt_t& port,
-                   const std::vector<std::string>& messages)
+                   const std::vector<std::string_view>& messages)
 {
-    for (const std::string& each : messages)
+    for (const std::string_view each : messages)
         block.message_port_pub(
             port,
             pmt::init_u8vector(each.size(),

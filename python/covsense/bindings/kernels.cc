@@ -45,15 +45,6 @@ py::tuple find_changes(const kernel::change_settings& settings,
     return py::make_tuple(verdicts, rows);
 }
 
-//! The decisions as a structured array, the events that ended, and any whitened lags.
-py::tuple to_python(const kernel::findings& found)
-{
-    return py::make_tuple(to_array(found.decisions),
-                          finished(found.events),
-                          to_array(found.correlations),
-                          to_array(found.snapshots));
-}
-
 kernel::findings feed(kernel::sensor& sensor, const py::array& x, kernel::interest wanted)
 {
     kernel::findings found;
@@ -113,7 +104,9 @@ void bind_sensor(py::module_& module)
         .def("skip", &sensor::skip)
         .def("feed",
              [](sensor& self, const py::array& x) {
-                 return to_python(feed(self, x, kernel::interest::statistics));
+                 const kernel::findings found =
+                     feed(self, x, kernel::interest::statistics);
+                 return py::make_tuple(to_array(found.decisions), finished(found.events));
              })
         .def("find_events",
              [](sensor& self, const py::array& x) {

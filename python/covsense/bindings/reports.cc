@@ -2,6 +2,8 @@
 // A sensor report's bytes on the wire, as docs/cooperation.md lays them out.
 #include "common.h"
 
+#include <gnuradio/covsense/kernel/sensor.h>
+
 #include <boost/endian/buffers.hpp>
 
 #include <cstring>
@@ -41,10 +43,12 @@ Field field_at(std::string_view data, std::size_t at)
     return field;
 }
 
+//! Returns where the next goes.
 template <class Field>
-void append(std::string& data, const Field& field)
+char* put(char* at, const Field& field)
 {
-    data.append(reinterpret_cast<const char*>(&field), sizeof(field));
+    std::memcpy(at, &field, sizeof(field));
+    return at + sizeof(field);
 }
 
 std::uint32_t checksum(std::string_view data)
@@ -67,46 +71,88 @@ template <class... Values>
     throw py::value_error(py::str(pattern).format(values...));
 }
 
-//! One for each row of \p correlations.
-py::list write_reports(const std::string& name,
-                       const std::vector<double>& times,
+//! Writes the reports of one sensor's stream.
+class report_writer
+{
+public:
+    report_writer(std::string name,
+                  double sample_rate,
+                  std::optional<double> tuning,
+                  std::uint32_t window,
+                  std::size_t lags)
+        : d_name(std::move(name))
+    {
+        if (d_name.size() > UINT8_MAX || lags > UINT16_MAX)
+            refuse("name={!r}: it or the correlation is too long for a report", d_name);
+        magic.copy(d_header.magic, magic.size());
+        d_header.version = version;
+        d_header.lags = lags;
+        d_header.window = window;
+        d_header.sample_rate = sample_rate;
+        d_header.tuning = tuning.value_or(NAN);
+        d_header.letters = d_name.size();
+    }
+
+    py::bytes write(double time,
+                    bool valid,
+                    double p_value,
+                    float snapshots,
+                    const std::complex<float>* correlation)
+    {
+        d_header.flags = valid ? valid_flag : 0;
+        d_header.time = time;
+        d_header.p_value = p_value;
+        d_header.snapshots = snapshots;
+        d_data.resize(sizeof(d_header) + d_name.size() + 8 * (d_header.lags.value() - 1) +
+                      4);
+        char* at = std::copy(d_name.begin(), d_name.end(), put(d_data.data(), d_header));
+        for (int k = 1; k < d_header.lags.value(); ++k, ++correlation)
+            at = put(put(at, little_float32_buf_t(correlation->real())),
+                     little_float32_buf_t(correlation->imag()));
+        put(at, little_uint32_buf_t(checksum({ d_data.data(), d_data.size() - 4 })));
+        return d_data;
+    }
+
+    //! Of each window that \p x completes. The first is \p slot windows after time 0.
+    py::list
+    sense(kernel::sensor& sensor, const py::array& x, std::int64_t slot, bool trusted)
+    {
+        kernel::findings found;
+        feed_in_slices(x, 1, false, [&](auto rows, py::ssize_t count) {
+            sensor.feed(rows, count, found, kernel::interest::statistics);
+        });
+        const std::size_t lags = d_header.lags.value() - 1;
+        if (found.correlations.size() != found.decisions.size() * lags)
+            refuse("lags={}: the sensor reports another number", lags + 1);
+        py::list reports;
+        for (std::size_t k = 0; k < found.decisions.size(); ++k, ++slot)
+            reports.append(write(double(slot * d_header.window.value()) /
+                                     d_header.sample_rate.value(),
+                                 trusted && found.decisions[k].valid,
+                                 found.decisions[k].p_value,
+                                 found.snapshots[k],
+                                 &found.correlations[k * lags]));
+        return reports;
+    }
+
+private:
+    const std::string d_name;
+    report_header d_header{};
+    std::string d_data;
+};
+
+py::bytes write_report(const std::string& name,
+                       double time,
                        double sample_rate,
                        std::optional<double> tuning,
                        std::uint32_t window,
-                       const std::vector<bool>& valid,
-                       const std::vector<double>& p_values,
-                       const std::vector<float>& snapshots,
-                       const matrix_array& correlations)
+                       bool valid,
+                       double p_value,
+                       float snapshots,
+                       const matrix_array& correlation)
 {
-    const auto lags = correlations.unchecked<2>();
-    if (name.size() > UINT8_MAX || lags.shape(1) >= UINT16_MAX)
-        refuse("name={!r}: it or the correlation is too long for a report", name);
-    report_header header{};
-    magic.copy(header.magic, magic.size());
-    header.version = version;
-    header.lags = lags.shape(1) + 1;
-    header.window = window;
-    header.sample_rate = sample_rate;
-    header.tuning = tuning.value_or(NAN);
-    header.letters = name.size();
-    py::list reports;
-    std::string data;
-    for (py::ssize_t row = 0; row < lags.shape(0); ++row) {
-        header.flags = valid.at(row) ? valid_flag : 0;
-        header.time = times.at(row);
-        header.p_value = p_values.at(row);
-        header.snapshots = snapshots.at(row);
-        data.clear();
-        append(data, header);
-        data += name;
-        for (py::ssize_t k = 0; k < lags.shape(1); ++k)
-            append(data,
-                   std::array{ little_float32_buf_t(lags(row, k).real()),
-                               little_float32_buf_t(lags(row, k).imag()) });
-        append(data, little_uint32_buf_t(checksum(data)));
-        reports.append(py::bytes(data));
-    }
-    return reports;
+    return report_writer(name, sample_rate, tuning, window, correlation.size() + 1)
+        .write(time, valid, p_value, snapshots, correlation.data());
 }
 
 //! The fields of Report, with the name as bytes.
@@ -179,7 +225,14 @@ py::tuple split_reports(std::string_view data)
 
 void bind_reports(py::module_& module)
 {
-    module.def("write_reports", &write_reports);
+    py::class_<report_writer>(module, "ReportWriter")
+        .def(py::init<std::string,
+                      double,
+                      std::optional<double>,
+                      std::uint32_t,
+                      std::size_t>())
+        .def("sense", &report_writer::sense);
+    module.def("write_report", &write_report);
     module.def("read_report", &read_report);
     module.def("split_reports", &split_reports);
     module.attr("report_limits") = py::dict(py::arg("lags") = most_lags,

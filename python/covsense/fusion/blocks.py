@@ -25,7 +25,7 @@ _REPORTS, _DECISIONS, _CHANGES, _RESET = map(
     pmt.intern, ("reports", "decisions", "changes", "reset")
 )
 _BATCH = 512  # reports that are taken from the queue between two looks for what is due
-_BUFFER = 2**16  # samples; a reporter that falls behind catches up in large, cheap batches
+_BUFFER = 2**18  # samples; a reporter that falls behind catches up in large, cheap batches
 _LOG_INTERVAL = 10.0
 _YEAR_2001 = 1e9  # an earlier time is no date
 _LONGEST_QUEUE = 16384  # reports
@@ -120,10 +120,16 @@ class sensor_reporter(Publisher, gr.sync_block):
 
     def _wait_for_centers(self) -> None:
         """A recording can be read faster than it is fused, and loses nothing by waiting."""
-        aliases = {str(pmt.car(each)) for each in _items(self.message_subscribers(_REPORTS))}
-        for center in [each for each in list(_RUNNING_CENTERS) if each.alias() in aliases]:
-            while center in _RUNNING_CENTERS and center.backlog > _LONGEST_QUEUE // 8:
+        for center in list(_RUNNING_CENTERS):
+            while (
+                center in _RUNNING_CENTERS
+                and center.backlog > _LONGEST_QUEUE // 8
+                and center.alias() in self._subscribers()
+            ):
                 time.sleep(0.01)
+
+    def _subscribers(self) -> set[str]:
+        return {str(pmt.car(each)) for each in _items(self.message_subscribers(_REPORTS))}
 
     def _feed(self, x: Any) -> None:
         self._samples += len(x)

@@ -54,9 +54,7 @@ class Report(NamedTuple):
         return len(self.correlation) + 1
 
     def to_bytes(self) -> bytes:
-        name, time, rate, tuning, window, valid, p_value, snapshots, correlation = self
-        columns = [valid], [p_value], [snapshots], correlation[np.newaxis]
-        return native.write_reports(name, [time], rate, tuning, window, *columns)[0]
+        return native.write_report(*self)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Report:

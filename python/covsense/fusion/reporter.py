@@ -3,8 +3,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from numpy.typing import ArrayLike
 
 from .._checks import as_number
@@ -76,35 +74,24 @@ class Reporter:
 
     def feed(self, x: ArrayLike) -> list[Report]:
         """A report for each window that these samples complete."""
-        times, *columns = self._judge(x)
-        stream = self.sample_rate, self.center_frequency, self.window
-        return [
-            Report(self.name, time, *stream, *row)
-            for time, *row in zip(times, *columns, strict=True)
-        ]
+        return [Report.from_bytes(each) for each in self.feed_to_bytes(x)]
 
     def feed_to_bytes(self, x: ArrayLike, trusted: bool = True) -> list[bytes]:
         """As `to_bytes` of each of those, and faster. If not `trusted`, none is valid."""
-        times, valid, *columns = self._judge(x)
-        stream = self.sample_rate, self.center_frequency, self.window
-        valid = valid if trusted else [False] * len(valid)
-        return native.write_reports(self.name, times, *stream, valid, *columns)
+        rows = as_rows(x)
+        if len(rows) != 1 or rows.dtype.kind != "c":
+            raise ValueError(f"x is {rows.dtype} {rows.shape}: must be one complex channel")
+        writer = native.ReportWriter(
+            self.name, self.sample_rate, self.center_frequency, self.window, self.lags
+        )
+        reports = writer.sense(self._sensor, rows, self._slot, trusted)
+        self._slot += len(reports)
+        self._sample += rows.shape[1]
+        return reports
 
     def pause(self) -> None:
         """No samples come for now, so the second thread ends. What was learned is kept."""
         self._sensor.finish()
-
-    def _judge(self, x: ArrayLike) -> tuple[Any, ...]:
-        """Each window's time, validity, p-value, snapshots and correlations, as columns."""
-        rows = as_rows(x)
-        if len(rows) != 1 or rows.dtype.kind != "c":
-            raise ValueError(f"x is {rows.dtype} {rows.shape}: must be one complex channel")
-        windows, _, correlations, snapshots = self._sensor.feed(rows)
-        first, self._slot = self._slot, self._slot + len(windows)
-        self._sample += rows.shape[1]
-        times = [slot * self.window / self.sample_rate for slot in range(first, self._slot)]
-        columns = (each.tolist() for each in (windows["valid"], windows["p_value"], snapshots))
-        return times, *columns, correlations.reshape(-1, self.lags - 1)
 
     def _align(self) -> None:
         self._slot = -(-self._sample // self.window)

@@ -45,7 +45,7 @@ class Sensor(EventStream):
 
     def feed(self, x: ArrayLike) -> Detections:
         """Judges the windows that these samples complete. Its events are those that ended."""
-        windows, events, *_ = self._kernel.feed(rows := as_rows(x))
+        windows, events = self._kernel.feed(rows := as_rows(x))
         return Detections(**columns_of(windows), events=self._taken(rows, events), lines=self.lines)
 
     def find_events(self, x: ArrayLike) -> list[Event]:
