@@ -88,7 +88,7 @@ def _modulated(
         return symbols[:, np.arange(-16, 64)].ravel()[:samples]
 
     qpsk = bits[0] + 1j * bits[1]
-    points = {
+    points: dict[str, np.ndarray] = {
         "bpsk": bits[0],
         "qpsk": qpsk,
         "qam16": 2 * qpsk + bits[2] + 1j * bits[3],

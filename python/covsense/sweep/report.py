@@ -122,7 +122,7 @@ def _from_events(events: list[_Event], plan: Plan) -> Iterator[tuple[Key, Quarte
     busy, watched = defaultdict(list), defaultdict(list)
     for event in events:
         watched[event.band].append((event.began, event.stop))
-        for index in np.flatnonzero(plan.used_by(event.low, event.high)):
+        for index in np.flatnonzero(plan.used_by(event.low, event.high)).tolist():
             busy[index].append((event.start, event.stop))
     runs = {band: united(spans) for band, spans in watched.items()}
     for index, (low, high) in enumerate(zip(plan.lows, plan.highs, strict=True)):

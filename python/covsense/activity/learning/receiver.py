@@ -129,7 +129,7 @@ def cells_of(events: Iterable[Event], fit: Fit, slot: int) -> Array:
     """(slots, bins): those that the events reach."""
     reached = np.zeros(fit.measured.shape, bool)
     for event in events:
-        reached[slots_of(event, slot)] |= bins_of(event, reached.shape[1])
+        reached[slots_of(event, slot)] |= bins_of(event, fit.measured.shape[1])
     return reached
 
 

@@ -44,7 +44,7 @@ def split_twins(fit: Fit, slots: Array, unit: float) -> tuple[Fit, list[Split], 
     moments = band_moments(slots, splits)
     for index, (band, classes) in enumerate(bands):
         # At first the cumulants are known only where one twin, or neither, is on.
-        pair = len(kept) + 2 * index + np.arange(2)
+        pair = [len(kept) + 2 * index + twin for twin in (0, 1)]
         on = fit.on.copy()
         known = fit.interior & ~on[:, len(kept) :].any(axis=1)
         for k, members in zip(pair, classes, strict=True):

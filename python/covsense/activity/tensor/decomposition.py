@@ -156,7 +156,7 @@ def _untangle(activity: Mask, blocks: Real, precision: Real, weight: float) -> N
 
     def rank(block: Real, owner: int) -> float:
         strengths = np.linalg.eigvalsh(block * np.outer(whitening[owner], whitening[owner]))
-        return np.count_nonzero(np.abs(strengths) > 1.5 * weight)
+        return int(np.count_nonzero(np.abs(strengths) > 1.5 * weight))
 
     for _, (one, other) in product(range(2), permutations(range(len(blocks)), 2)):
         beside = activity[activity[:, one], other]
