@@ -81,7 +81,7 @@ class Fit:
 
     @cached_property
     def toggles(self) -> int:
-        return np.count_nonzero(self.on[1:] != self.on[:-1])
+        return int(np.count_nonzero(self.on[1:] != self.on[:-1]))
 
     @cached_property
     def costs(self) -> Array:
@@ -149,7 +149,8 @@ def updated_rows(fit: Fit) -> Array:
         return fit.rows
     gains, measured = fit.gains[fit.interior].astype(float), fit.measured[fit.interior]
     size = len(fit.rows)
-    weights = 1 / (fit.misfits[fit.interior, None] * (gains @ fit.rows) ** 2)
+    weights = (gains * np.sqrt(fit.misfits[fit.interior, None])) @ fit.rows
+    np.reciprocal(np.square(weights, out=weights), out=weights)
     if fit.free_gains:  # keeps the usual gain at 1
         uses = np.count_nonzero(gains, axis=0)
         gains /= np.exp(np.log(gains + (gains == 0)).sum(axis=0) / np.maximum(uses, 1))

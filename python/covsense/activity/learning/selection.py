@@ -43,7 +43,8 @@ def with_free_gains(fixed: Fit) -> Fit:
     if free.count == fixed.count:
         return fixed
     free = prune(_undo_composites(_undo_pedestals(refine(free))))
-    free = prune(grow(_undo_loans(free)))
+    if (grown := grow(_undo_loans(free))) is not free:
+        free = prune(grown)
     ratios = free.rows[0] / fixed.rows[0]
     if divergence(ratios, ratios.mean()) > ANOTHER_FLOOR:
         return prune(grow(fixed))
