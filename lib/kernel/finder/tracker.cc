@@ -264,18 +264,37 @@ void tracker::look_back(track& weak)
     weak.start.reset();
 }
 
-void tracker::follow(const cells& whitened, float margin)
+//! Who is on is taken as it stood before this frame. A narrow track outranks a wider.
+void tracker::rank_tracks()
 {
     d_by_width.clear();
     for (track& each : d_tracks)
         d_by_width.push_back(&each);
     std::sort(d_by_width.begin(), d_by_width.end(), wider);
-    // Who is on is taken as it stood before this frame. A narrow track outranks a wider.
-    const int count = int(d_by_width.size());
+    const auto owned = [](const track* each) {
+        return owns_its_band(*each) ? each->band : span{};
+    };
+    const auto is_as_before = [&](const track* each, span before) {
+        return owned(each).low == before.low && owned(each).high == before.high;
+    };
+    if (std::equal(d_by_width.begin(),
+                   d_by_width.end(),
+                   d_ranked.begin(),
+                   d_ranked.end(),
+                   is_as_before))
+        return;
+    d_ranked.clear();
     simd::fill({ 0, d_grid.bins }, 0, d_ranks.data());
-    for (int k = 0; k < count; ++k)
-        if (owns_its_band(*d_by_width[k]))
-            simd::fill(d_by_width[k]->band, k + 1, d_ranks.data());
+    for (const track* each : d_by_width) {
+        d_ranked.push_back(owned(each));
+        simd::fill(d_ranked.back(), d_ranked.size(), d_ranks.data());
+    }
+}
+
+void tracker::follow(const cells& whitened, float margin)
+{
+    rank_tracks();
+    const int count = int(d_by_width.size());
     d_covers.clear();
     for (int k = 0; k < count; ++k) {
         track& each = *d_by_width[k];

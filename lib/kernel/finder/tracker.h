@@ -47,6 +47,7 @@ private:
     span fit_within(span seed, span ages, cells& mean) const;
     float nats_in(std::int64_t frame, span band, const presence& present) const;
     bool spawn(const box& seed);
+    void rank_tracks();
     void follow(const cells& whitened, float margin);
     void observe(track& each, int rank, const cells& whitened, float margin);
     //! Whether that frame's excess is just its residual less 1, and so was not written.
@@ -65,6 +66,7 @@ private:
     std::list<track> d_tracks;
     std::uint64_t d_serial = 0;
     std::vector<track*> d_by_width;
+    std::vector<span> d_ranked; //!< the bins that each of those owns
     //! The band and the excess of each track that has been seen to be on in this frame.
     std::vector<std::pair<span, float>> d_covers;
     cells d_skirts, d_spill, d_open, d_ranks, d_seen, d_mean;

@@ -26,18 +26,24 @@ static HWY_INLINE void load_pairs(const void* pairs, vec& even, vec& odd)
 
 run_power measure_run(const std::complex<float>* x, int count, std::complex<float> offset)
 {
-    vec sum_re = hn::Zero(d), sum_im = sum_re, energy = sum_re, peak = sum_re, re, im;
-    for (int i = 0; i < count; i += lanes) {
-        load_pairs(x + i, re, im);
-        re = hn::Sub(re, hn::Set(d, offset.real()));
-        im = hn::Sub(im, hn::Set(d, offset.imag()));
-        const vec power = hn::MulAdd(re, re, hn::Mul(im, im));
-        sum_re = hn::Add(sum_re, re);
-        sum_im = hn::Add(sum_im, im);
+    const vec offsets = hn::OddEven(hn::Set(d, offset.imag()), hn::Set(d, offset.real())),
+              zero = hn::Zero(d);
+    const auto* const floats = reinterpret_cast<const float*>(x);
+    vec sum = zero, energy = zero, peak = zero;
+    for (int i = 0; i < 2 * count; i += 2 * lanes) {
+        const vec one = hn::Sub(hn::LoadU(d, floats + i), offsets),
+                  two = hn::Sub(hn::LoadU(d, floats + i + lanes), offsets);
+        // The powers of the two vectors alternate, which needs no lane to move far.
+        const vec own = hn::OddEven(two, one),
+                  other = hn::Reverse2(d, hn::OddEven(one, two)),
+                  power = hn::MulAdd(own, own, hn::Mul(other, other));
+        sum = hn::Add(sum, hn::Add(one, two));
         energy = hn::Add(energy, power);
         peak = hn::Max(peak, power);
     }
-    return { { sum_of(sum_re), sum_of(sum_im) }, sum_of(energy), max_of(peak) };
+    return { { sum_of(hn::OddEven(zero, sum)), sum_of(hn::OddEven(sum, zero)) },
+             sum_of(energy),
+             max_of(peak) };
 }
 
 void mix_powers(
@@ -57,19 +63,27 @@ void mix_powers(
 float mix_cells(
     const float* x, int count, int from, int to, float weight, bool keep, float* out)
 {
-    vec sum = hn::Zero(d);
-    float beside = 0;
-    for (int i = 0; i < count; i += lanes) {
+    const auto mix = [&](int i) HWY_ATTR {
         const vec value = hn::LoadU(d, x + i),
                   before = keep ? hn::LoadU(d, out + i) : hn::Zero(d);
         hn::StoreU(hn::MulAdd(value, hn::Set(d, weight), before), d, out + i);
-        if (i + lanes <= from || i >= to)
-            sum = hn::Add(sum, value);
-        else
-            for (int k = i; k < i + lanes; ++k)
-                beside += k < from || k >= to ? x[k] : 0;
+        return value;
+    };
+    const auto counted = [&](int i) HWY_ATTR {
+        const vec index = hn::Iota(d, i);
+        return hn::IfThenElseZero(
+            hn::Or(hn::Lt(index, hn::Set(d, from)), hn::Ge(index, hn::Set(d, to))),
+            mix(i));
+    };
+    vec sum = hn::Zero(d);
+    for (int i = 0; i < count; i += 4 * lanes) {
+        const auto four = [&](const auto& one) HWY_ATTR {
+            return hn::Add(hn::Add(one(i), one(i + lanes)),
+                           hn::Add(one(i + 2 * lanes), one(i + 3 * lanes)));
+        };
+        sum = hn::Add(sum, i + 4 * lanes <= from || i >= to ? four(mix) : four(counted));
     }
-    return sum_of(sum) + beside;
+    return sum_of(sum);
 }
 
 void copy(const float* x, int count, float* out)
@@ -121,62 +135,66 @@ void band_sums(const float* x,
                float* sums,
                float* counts)
 {
-    for (int b = 0, i = 0; b < bands; ++b) {
-        vec sum = hn::Zero(d), count = sum;
-        for (; i + lanes <= (b + 1) * width; i += lanes) {
-            const vec weight = hn::Mul(hn::LoadU(d, weights + i), hn::LoadU(d, mask + i));
-            sum = hn::MulAdd(hn::LoadU(d, x + i), weight, sum);
-            count = hn::Add(
-                count, hn::IfThenElseZero(hn::Gt(weight, hn::Zero(d)), hn::Set(d, 1)));
-        }
-        const vec both[] = { sum, count };
-        const lane_sums<2> total(both);
-        for (sums[b] = total.of[0], counts[b] = total.of[1]; i < (b + 1) * width; ++i) {
+    // Four bands at a time, so that none waits for its own last sum.
+    constexpr int group = 4;
+    const int whole = width & -lanes;
+    for (int b = 0; b < bands; b += group) {
+        vec totals[2 * group];
+        UNROLLED for (vec& each : totals) each = hn::Zero(d);
+        for (int at = b * width; at < b * width + whole; at += lanes)
+            UNROLLED for (int k = 0; k < group; ++k)
+            {
+                const int i = at + k * width;
+                const vec weight =
+                    hn::Mul(hn::LoadU(d, weights + i), hn::LoadU(d, mask + i));
+                totals[k] = hn::MulAdd(hn::LoadU(d, x + i), weight, totals[k]);
+                totals[group + k] = hn::Add(
+                    totals[group + k],
+                    hn::IfThenElseZero(hn::Gt(weight, hn::Zero(d)), hn::Set(d, 1)));
+            }
+        const lane_sums<2 * group> total(totals);
+        std::copy_n(total.of, group, sums + b);
+        std::copy_n(total.of + group, group, counts + b);
+    }
+    for (int b = 0; b < bands && whole < width; ++b)
+        for (int i = b * width + whole; i < (b + 1) * width; ++i) {
             sums[b] += x[i] * weights[i] * mask[i];
             counts[b] += weights[i] * mask[i] > 0;
         }
-    }
 }
 
-//! Adds up adjacent runs. What follows the last reads 0, which no sum is under.
-struct run_adder {
-    HWY_INLINE run_adder() : most(hn::Zero(d)), earlier(most) {}
+//! Each value plus the one before it. That of the first reads 0, which no sum is under.
+static HWY_INLINE vec with_previous(vec first)
+{
+    return hn::Add(first, hn::IfThenZeroElse(hn::FirstN(d, 1), rotate_up(first)));
+}
 
-    //! Returns every second sum, which are the runs of twice the length.
-    HWY_INLINE vec operator()(vec even, vec odd)
-    {
-        const vec rotated = rotate_up(odd),
-                  before = hn::IfThenElse(hn::FirstN(d, 1), earlier, rotated),
-                  sums = hn::Add(even, odd);
-        earlier = rotated;
-        most = hn::Max(most, hn::Max(sums, hn::Add(before, even)));
-        return sums;
-    }
-
-    vec most, earlier;
-};
-
+// Every second sum of neighbours is a run of twice the length.
 void run_peaks(const float* x, int count, float* work, float* peaks)
 {
-    vec even, odd, singles = hn::Zero(d);
+    vec singles = hn::Zero(d);
     float* next = peaks + 1;
     for (; count > lanes; count /= 2, x = work) {
-        run_adder add;
+        vec most = hn::Zero(d), more = most;
         for (int i = 0; i < count; i += 2 * lanes) {
-            load_pairs(x + i, even, odd);
+            const vec one = hn::LoadU(d, x + i), two = hn::LoadU(d, x + i + lanes);
+            const vec low =
+                          i ? hn::Add(one, hn::LoadU(d, x + i - 1)) : with_previous(one),
+                      high = hn::Add(two, hn::LoadU(d, x + i + lanes - 1));
             if (x != work)
-                singles = hn::Max(singles, hn::Max(even, odd));
-            hn::StoreU(add(even, odd), d, work + i / 2);
+                singles = hn::Max(singles, hn::Max(one, two));
+            most = hn::Max(most, low);
+            more = hn::Max(more, high);
+            hn::StoreU(hn::ConcatOdd(d, high, low), d, work + i / 2);
         }
-        *next++ = max_of(add.most);
+        *next++ = max_of(hn::Max(most, more));
     }
     vec runs = hn::LoadU(d, x);
     peaks[0] = max_of(x != work ? runs : singles);
     for (; count > 1; count /= 2) {
-        run_adder add;
-        runs = add(hn::ConcatEven(d, hn::Zero(d), runs),
-                   hn::ConcatOdd(d, hn::Zero(d), runs));
-        *next++ = max_of(add.most);
+        const vec sums = with_previous(runs);
+        *next++ = max_of(sums);
+        runs = hn::ConcatOdd(d, hn::Zero(d), sums);
     }
 }
 

@@ -25,8 +25,8 @@ float largest_difference(const float* x, const float* y, int count);
 //! memcpy's "rep movsb" is several times slower at a frame's size on AMD processors.
 void copy(const float* x, int count, float* out);
 
-//! mix_powers() from powers. Returns their sum, but for those from \p from to before \p
-//! to.
+//! mix_powers() from a multiple of 64 powers. Returns their sum, but for those from \p
+//! from to before \p to.
 float mix_cells(
     const float* x, int count, int from, int to, float weight, bool keep, float* out);
 
@@ -38,8 +38,8 @@ void scale_cells(const float* x,
                  const float* shift,
                  float* out);
 
-//! Over \p bands runs of \p width values, the sums of x * weights * mask, and how many of
-//! those weights and masks are both over 0.
+//! Over a multiple of four \p bands of \p width values, the sums of x * weights * mask,
+//! and how many of those weights and masks are both over 0.
 void band_sums(const float* x,
                const float* weights,
                const float* mask,
