@@ -197,6 +197,21 @@ def test_the_floor_is_not_learned_while_an_agc_dims_it(seed):
     assert events and all(on[e.start + 1000] for e in events)
 
 
+def test_an_agc_that_lifts_only_part_of_the_band_again_gives_no_event():
+    """Below -0.2 the converter's own noise is most of the floor, and no gain moves that."""
+    response, wide = np.interp(np.fft.fftfreq(N), [-0.22, -0.15], [0.2, 1]), 0
+    for rng in map(np.random.default_rng, range(8)):
+        level = np.zeros(N)
+        for start in range(60000, 200000, 15000):
+            level[start : start + 12000] = np.r_[0.6, rng.choice([0.6, 1], 6), 0.6].repeat(1500)
+        x = np.fft.ifft(np.fft.fft(noise(rng, N)) * response)
+        x = np.where(level == 1, 0.45, 1) * (x + level * emission(rng, N, 0.06, 0.03, 18))
+        found = covsense.sense(x + 0.1**0.5 * noise(rng, N))
+        assert found.detected[level.reshape(-1, 1024).all(axis=1)].all()
+        wide += sum(each.bandwidth > 0.2 for each in found.events)
+    assert wide <= 1
+
+
 @pytest.mark.parametrize("channels", [1, 3])
 def test_the_second_thread_changes_no_result(rng, channels):
     """Pieces of under 8192 samples are sensed in one thread."""

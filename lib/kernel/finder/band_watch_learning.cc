@@ -50,11 +50,13 @@ void band_watch::expect_recovery()
     const auto frame = d_frames[d_current];
     const bool calm = d_current - std::max(d_last_strong, d_band_from) > 2 * batch_frames;
     d_calm_power = std::max(calm ? 0 : d_calm_power, d_receiver.power());
+    bool lowered = false;
     for (const track& each : d_finder.tracks()) {
         const float strength = each.power() * each.strength / d_grid.bins;
         if (strength <= 2 || each.sums.frames < review_frames ||
             d_current - each.last > 2 || 2 * each.band.width() >= d_grid.bins)
             continue;
+        lowered = true;
         const float usual =
             simd::dot_over(each.band, d_receiver.unit().data(), each.profile.data()) *
             d_receiver.power() * d_grid.bins;
@@ -65,6 +67,14 @@ void band_watch::expect_recovery()
                            gain_flutter * d_calm_power / d_receiver.power() }),
                 2 * review_frames);
     }
+    // The converter's own noise makes a recovery uneven, and then it opens a track.
+    const float passband = d_grid.usable().of(d_receiver.passband()).sum();
+    for (const track& each : d_finder.tracks())
+        if (lowered && each.first >= d_steady_from && each.length() <= instant &&
+            each.last == d_current - 1 &&
+            2 * each.band.of(d_receiver.passband()).sum() > passband &&
+            d_receiver.accept_return(1 + each.level))
+            return d_finder.drop(each);
 }
 
 // A batch is learned late, so that a weak signal in it has been found by then.

@@ -138,6 +138,15 @@ void receiver_model::allow_rise(float ratio, int frames)
     d_ceiling_frames = frames;
 }
 
+bool receiver_model::accept_return(float ratio)
+{
+    if (!d_before.size() || ratio < gain_flutter ||
+        ratio * power() > gain_flutter * d_before.mean())
+        return false;
+    step_gain(ratio, {});
+    return true;
+}
+
 void receiver_model::absorb_gain()
 {
     d_floor *= d_gain;

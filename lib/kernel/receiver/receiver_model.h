@@ -49,6 +49,8 @@ public:
     void follow_gain(const float* frame, const cells& open);
     //! For so many frames, an even rise by up to \p ratio is the gain's and no signal.
     void allow_rise(float ratio, int frames);
+    //! Takes a rise by this \p ratio for the gain's, if it only undoes a recent fall.
+    bool accept_return(float ratio);
     //! Writes the frame in units in which noise has a mean of 1 or a little less.
     void whiten(const float* frame, float* out) const;
     //! Takes in the mean of a few frames' cells that no signal covered.
