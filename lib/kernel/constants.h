@@ -23,7 +23,7 @@ constexpr int review_frames = 8, batch_frames = 16;
 //! dB under an edge at which a Hann frame's own leakage lies, two bins from it.
 constexpr float frame_leakage_db = 33;
 
-//! Frames between looks at the skirts of a strong track that is well known.
+//! Frames between looks at the skirts of a strong track that is well known, at first.
 constexpr int skirt_stride = 4;
 //! The most frames that two tracks are compared over.
 constexpr int compared = 128;

@@ -313,7 +313,9 @@ void tracker::observe(track& each, int rank, const cells& whitened, float margin
     // Skirts that reach far, and are well known, need only a look now and then.
     const bool known = each.sums.frames >= 4 * review_frames && each.level > 4 &&
                        each.reach.width() - each.band.width() > d_grid.bins / 8;
-    const int stride = known ? skirt_stride : 1;
+    const int stride = !known                            ? 1
+                       : each.sums.frames < 4 * compared ? skirt_stride
+                                                         : 4 * skirt_stride;
     const span band = each.band, reach = each.active() && each.sums.frames % stride == 0
                                              ? each.reach
                                              : band;

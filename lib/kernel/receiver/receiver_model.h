@@ -29,11 +29,12 @@ public:
     bool learns() const { return !d_declared.size(); }
     //! False if the noise is declared white.
     bool expects_receiver() const { return d_declared_frames != HUGE_VALF; }
-    //! Whether the floor has held still for long enough to be well known.
+    //! Whether the floor has filled its memory, and has lately held still.
     bool settled() const
     {
         return d_unsettled == 0 &&
-               d_calm_batches * constants::batch_frames >= constants::floor_memory;
+               d_batches >= constants::floor_memory / constants::batch_frames &&
+               4 * d_calm_batches >= constants::floor_memory / constants::batch_frames;
     }
     //! Whether the floor's shape is being measured anew, after a step of the gain.
     bool reshaping() const { return d_unsettled > 0; }
