@@ -123,6 +123,11 @@ def sensing(_: int) -> Iterator[Row]:
         theirs=flowgraph_rate(x, covsense.spectrum_sensor(), buffer=HAND_TUNED_BUFFER)
     )
 
+    reporter = covsense.sensor_reporter("s", 1e6, clock="stream")
+    yield in_flowgraph(
+        "Sensor Reporter", "Spectrum Sensor", x, [reporter], covsense.spectrum_sensor()
+    )
+
     x = samples(4, 1024, 2**22)
     box = partial(baselines.box_test, window=1024)
     changes = partial(covsense.detect_changes, x, lags=1)
