@@ -54,6 +54,20 @@ class qa_detector(gr_unittest.TestCase):
         self.assertLess(on[:64].mean(), 0.05)
         self.assertTrue(on[64:].all())
 
+    def test_stuck_samples_are_not_valid_and_hide_nothing_later(self):
+        x = X + 1
+        x[20 * 1024 : 30 * 1024] = 1
+        on, valid = Run(x, covsense.covariance(), covsense.detector(16), sinks="bb").outputs
+        self.assertFalse(valid[20:30].any())
+        self.assertTrue(valid[30:].all())
+        self.assertGreater(on[201:239].mean(), 0.9)
+
+    def test_a_large_offset_raises_no_alarms(self):
+        x = noise(np.random.default_rng(0), 2**18) + 10
+        for method in "auto", "mme":
+            on = Run(x, covsense.covariance(), covsense.detector(16, method=method)).outputs[0]
+            self.assertLess(on.mean(), 0.05, method)
+
     def test_untagged_matrices_give_the_rate_asked(self):
         for channels, lags in ((4, 1), (1, 8)):
             x = noise(np.random.default_rng(1), channels, 10_000 * 100)

@@ -7,6 +7,9 @@ namespace gr::covsense::kernel {
 
 namespace {
 
+//! Single-precision sums are good to a tenth of this share.
+constexpr double least_share = 1e-5;
+
 //! The power at 0 Hz and one cell to each side by Capon's method, which is a sum over
 //! Levinson's predictors of every order. None if \p lags are no covariance's.
 std::optional<Eigen::Array3d> capon_near_dc(const Eigen::ArrayXcd& lags, double loading)
@@ -40,7 +43,7 @@ std::optional<Eigen::Array3d> capon_near_dc(const Eigen::ArrayXcd& lags, double 
 
 } // namespace
 
-void offset_remover::operator()(moments& window)
+bool offset_remover::operator()(moments& window)
 {
     const Eigen::ArrayXcd lags = window.autocorrelation.col(0).cast<cdouble>();
     const double size = lags.size();
@@ -53,17 +56,20 @@ void offset_remover::operator()(moments& window)
          loading *= 4)
         powers = capon_near_dc(lags, loading);
     if (!powers)
-        return;
+        return false;
     const double seen = (*powers)[0], beside = std::sqrt((*powers)[1] * (*powers)[2]),
                  usual = d_usual.value_or(seen);
     // The window's own mean adds to the offset's amplitude, and the offset wanders.
     const double most =
         std::pow(1.05 * std::sqrt(usual) + 3 * std::sqrt(beside * size / d_samples), 2);
     const double taken = std::clamp(seen - beside, 0., most);
+    if (lags[0].real() - taken < least_share * lags[0].real())
+        return false;
     // A signal only adds to what is seen, so the usual is never less than the offset.
     d_usual = seen <= most ? usual + (seen - usual) / 8 : usual;
     window.autocorrelation -= float(taken);
     window.matrix.array() -= float(taken);
+    return true;
 }
 
 } // namespace gr::covsense::kernel

@@ -20,7 +20,8 @@ public:
     //! The moments are means of so many \p samples.
     explicit offset_remover(double samples) : d_samples(samples) {}
 
-    void operator()(moments& window);
+    //! Returns false if no more than rounding error is left.
+    bool operator()(moments& window);
     void reset() { d_usual.reset(); }
 
 private:

@@ -78,8 +78,6 @@ void judge::observe(const condition& state)
     moments& measured = d_window.measured;
     if (d_average)
         (*d_average)(measured);
-    if (d_offset)
-        (*d_offset)(measured);
     d_window.power = measured.power();
     d_spectrum(measured.autocorrelation, d_window.spectrum);
     // Noise behind a narrow filter has an uneven envelope by nature.
@@ -291,7 +289,8 @@ void judge::assess(const condition& state, findings& out)
     verdict known{ out.decisions.size(),
                    { { d_start, d_start + d_layout.shape.window } } };
     out.decisions.emplace_back();
-    const bool sound = !d_spoiled && state.sound && d_window.measured.usable();
+    const bool sound = !d_spoiled && state.sound && d_window.measured.usable() &&
+                       (!d_offset || (*d_offset)(d_window.measured));
     if (sound)
         observe(state);
     show_spectrum(sound, out);

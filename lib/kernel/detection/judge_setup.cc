@@ -45,7 +45,8 @@ judge::judge(const sensing_settings& settings,
     } else if (!declared_white(settings.noise)) {
         d_quiet.emplace(d_layout, d_memory.fresh);
     }
-    if (first_matrix && expects_receiver() && !settings.remove_dc &&
+    // A named method whitens the offset away, with its products with the noise.
+    if (first_matrix && settings.scans() && expects_receiver() && !settings.remove_dc &&
         settings.channels == 1 && d_grid.lags >= fewest_lags)
         d_offset.emplace(d_samples);
     if (!settings.scans()) {
