@@ -212,6 +212,21 @@ def test_an_agc_that_lifts_only_part_of_the_band_again_gives_no_event():
     assert wide <= 1
 
 
+@pytest.mark.parametrize("steps", [1, 1.5])
+def test_a_steady_envelope_that_fills_the_band_shows_in_few_converter_steps(rng, steps):
+    sweep = (np.arange(128) / 128 + rng.random((N // 128, 1))) % 1 - 0.5
+    x = np.round(steps * (noise(rng, N) + 3 * np.exp(1.6j * np.pi * np.cumsum(sweep))))
+    assert covsense.sense(x).detected[16:].all()
+
+
+@pytest.mark.parametrize("bits", [1, 2, 3, 4])
+@pytest.mark.parametrize("steps", [1, 2, 4, 8])
+def test_noise_that_a_converter_of_few_bits_flattens_is_no_signal(rng, bits, steps):
+    rail = 2 ** (bits - 1)
+    values = np.floor(steps * noise(rng, N).view(np.float32)).clip(-rail, rail - 1) + 0.5
+    assert not covsense.sense(values.view(np.complex64)).events
+
+
 @pytest.mark.parametrize("channels", [1, 3])
 def test_the_second_thread_changes_no_result(rng, channels):
     """Pieces of under 8192 samples are sensed in one thread."""

@@ -17,6 +17,9 @@ constexpr float tone = 8;
 constexpr int tone_leakage = 64;
 //! Share of a repetition under which half of the band takes no part in it.
 constexpr float lopsided = 0.15f;
+//! Share of its values that noise has at a converter's rails, once they lower its
+//! kurtosis to that of a signal.
+constexpr float flattening_share = 0.04f;
 
 //! Zeroes the tones in a fine spectrum, and returns their power. Spurs come in pairs, and
 //! with the sidebands of hum, which stand clear as the peaks of a modulation do not.
@@ -263,7 +266,8 @@ bool close_look::modulated(const cells& outline, float top) const
     const float found = kurtosis(usable) / (d_grid.real ? 1.5f : 1),
                 chance = 12 / std::sqrt(kept * d_zoom);
     if (found < std::min(noise_kurtosis, 2 - chance))
-        return d_samples.step(some) == 0 && !d_samples.clipped(some);
+        return d_samples.share_at_ends(some) < flattening_share &&
+               !d_samples.clipped(some);
     // A few impulses that are alike correlate too, but they raise the kurtosis by more.
     const float needed = std::max(0.f, 2 * (found - 2 - chance / 3));
     return repetition(outline, usable * passband, d_grid.bins_in(1. / 16)) > needed ||

@@ -175,6 +175,15 @@ float sample_history::step(interval samples) const
                              values.end() - (values.size() - 1) / 4);
 }
 
+float sample_history::share_at_ends(interval samples) const
+{
+    const std::vector<float> values = components(samples);
+    const Eigen::Map<const cells> all(values.data(), values.size());
+    return values.empty()
+               ? 0
+               : (all == all.minCoeff() || all == all.maxCoeff()).cast<float>().mean();
+}
+
 // Any other distribution thins out towards its ends.
 bool sample_history::clipped(interval samples) const
 {

@@ -56,6 +56,8 @@ public:
 
     //! Whether many of these samples lie at a converter's rails.
     bool clipped(interval samples) const;
+    //! The share of their values that are the highest or the lowest.
+    float share_at_ends(interval samples) const;
     //! The converter's step, if they take so few values that it shapes them, and else 0.
     float step(interval samples) const;
 
