@@ -32,6 +32,13 @@ static HWY_INLINE float midway(float low, float high)
     return low;
 }
 
+//! Highway's emulation gives no less than the lowest finite value.
+static HWY_INLINE float largest(vec values)
+{
+    return hn::AllTrue(d, hn::Eq(values, hn::Set(d, -HUGE_VALF))) ? -HUGE_VALF
+                                                                  : max_of(values);
+}
+
 portion portion_above(const float* x, int count, float limit)
 {
     vec counts = hn::Zero(d), sums = counts;
@@ -70,7 +77,7 @@ float nth_smallest(const float* x, int count, int rank)
             above = hn::Min(
                 above, hn::IfThenElse(hn::Gt(value, hn::Set(d, limit)), value, none));
         }
-        return std::tuple(up_to, max_of(below), hn::GetLane(hn::MinOfLanes(d, above)));
+        return std::tuple(up_to, largest(below), -largest(hn::Neg(above)));
     };
     float low = -HUGE_VALF, high = std::get<1>(split(HUGE_VALF));
     while (low < high) {
